@@ -1,0 +1,29 @@
+PYTHON ?= python3
+BIN := .venv/bin
+READY := .venv/.ready
+PIP := $(BIN)/pip install --quiet --constraint envs/constraints.txt
+
+.PHONY: run test test-slow test-install test-slurm figures
+
+run: $(READY)
+	$(BIN)/alqa run $(STUDY)
+
+test: $(READY)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	PATH="$(CURDIR)/$(BIN):$$PATH" snakefmt --check Snakefile rules
+	$(BIN)/mypy
+	$(BIN)/pytest
+
+test-slow test-install test-slurm: test-%: $(READY)
+	$(BIN)/pytest -m $*
+
+figures: $(READY)
+	$(BIN)/alqa figures
+
+# batchbald_redux is a reference for the tests. Its declared dependencies would replace torch.
+$(READY): pyproject.toml envs/constraints.txt
+	$(PYTHON) -m venv .venv
+	$(PIP) --editable '.[dev]'
+	$(PIP) --no-deps batchbald_redux
+	touch $@

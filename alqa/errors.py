@@ -1,0 +1,15 @@
+"""The one error that users are meant to read."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class InputError(ValueError):
+    """Bad input. The message is one line: the file, the place and the fix."""
+
+
+def suggest(word: str, known: Iterable[str]) -> str:
+    """The fix for a name that is not one of `known`."""
+    names = sorted(known)
+    nearest = get_close_matches(word.lower(), names, n=1)
+    return f"did you mean '{nearest[0]}'?" if nearest else f"use one of {', '.join(names)}"
