@@ -108,6 +108,12 @@ class Pretraining(Section):
     training: Training = Training()
     seed: NonNegativeInt = 0
 
+    @model_validator(mode="after")
+    def trains_all_weights(self) -> Self:
+        if self.training.adapter:
+            raise ValueError("pretraining trains all weights: remove its 'adapter'")
+        return self
+
 
 class Windows(Section):
     """How question answering cuts a context, in tokens."""
@@ -116,6 +122,15 @@ class Windows(Section):
     overlap: NonNegativeInt = 128
     question: PositiveInt = 64
     answer: PositiveInt = 30
+
+    @model_validator(mode="after")
+    def leaves_room(self) -> Self:
+        if self.length < self.overlap + 16:
+            raise ValueError(
+                f"an 'overlap' of {self.overlap} leaves no room in a 'length' of {self.length}: "
+                "make the overlap at least 16 tokens shorter"
+            )
+        return self
 
 
 class Generation(Section):

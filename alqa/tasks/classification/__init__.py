@@ -1,0 +1,1 @@
+"""Classification of feature vectors with linear models."""

@@ -1,0 +1,47 @@
+"""The passes over a pool of feature vectors."""
+
+import numpy as np
+
+from alqa.tasks.classification.learner import (
+    Classifier,
+    features,
+    labels,
+    linear_svm,
+    probabilities,
+)
+from alqa.tasks.protocol import Arrays, Request
+
+WEAKEST_FIT, STRONGEST_FIT = 1e-3, 10.0
+
+
+def plain(classifier: Classifier, request: Request) -> Arrays:
+    points = features(request.unlabelled)
+    probs = probabilities(classifier.model, points)
+    return {
+        "probs": probs,
+        "nll": -np.log(probs.max(axis=-1)),
+        "embeddings": points,
+        "labelled_embeddings": features(request.labelled),
+    }
+
+
+def gradients(classifier: Classifier, request: Request) -> Arrays:
+    """The log loss's gradient for label y is the outer product (p − onehot(y)) × (x, 1)."""
+    probs = request.earlier["probs"]
+    points = np.column_stack([request.earlier["embeddings"], np.ones(len(probs))])
+    errors_by_label = probs[:, None, :] - np.eye(probs.shape[1])
+    errors = errors_by_label[np.arange(len(probs)), probs.argmax(axis=-1)]
+    return {
+        "gradients": (errors[:, :, None] * points[:, None, :]).reshape(len(probs), -1),
+        "gradient_lengths": np.linalg.norm(errors_by_label, axis=-1)
+        * np.linalg.norm(points, axis=-1, keepdims=True),
+    }
+
+
+def committee(classifier: Classifier, request: Request) -> Arrays:
+    """SVMs that differ in how strongly they are regularised."""
+    labelled = features(request.labelled), labels(request.labelled)
+    points = features(request.unlabelled)
+    strengths = np.geomspace(WEAKEST_FIT, STRONGEST_FIT, classifier.experiment.scoring.members)
+    members = [probabilities(linear_svm(strength).fit(*labelled), points) for strength in strengths]
+    return {"member_probs": np.stack(members, axis=1)}

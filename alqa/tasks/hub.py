@@ -1,0 +1,47 @@
+"""Bringing a model's files next to the results, so that later jobs need no network."""
+
+import shutil
+from fnmatch import fnmatch
+from pathlib import Path
+
+from alqa.errors import InputError
+
+# Weights in safetensors only: the older .bin format is a pickle.
+PATTERNS = ["*.json", "*.txt", "*.model", "*.spm", "model*.safetensors"]
+
+
+def model_files(folder: Path) -> list[Path]:
+    files = sorted(path for path in folder.iterdir() if path.is_file())
+    return [path for path in files if any(fnmatch(path.name, each) for each in PATTERNS)]
+
+
+def fetch_model(model: Path | str, out: Path) -> str:
+    """Copy a folder, or a hub model (`name` or `name@revision`), and return its revision."""
+    folder = model if isinstance(model, Path) else download(model)
+    files = model_files(folder)
+    for pattern in ("config.json", "model*.safetensors"):
+        if not any(fnmatch(path.name, pattern) for path in files):
+            raise InputError(
+                f"model '{model}' has no {pattern}: load it with transformers, "
+                "write it with save_pretrained, and name that folder"
+            )
+    out.mkdir(parents=True)
+    for path in files:
+        shutil.copyfile(path, out / path.name)
+    return "local folder" if isinstance(model, Path) else folder.name
+
+
+def download(model: str) -> Path:
+    from huggingface_hub import snapshot_download
+
+    name, _, revision = model.partition("@")
+    try:
+        folder = snapshot_download(
+            name, revision=revision or None, allow_patterns=PATTERNS, ignore_patterns=["*/*"]
+        )
+    except (OSError, ValueError) as error:
+        raise InputError(
+            f"model '{model}' is not a folder, and huggingface.co did not give it "
+            f"({type(error).__name__}): check the name and the connection"
+        ) from None
+    return Path(str(folder))

@@ -1,0 +1,95 @@
+"""Cutting a long context into overlapping windows, each with the question in front."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from alqa.settings import Windows
+
+
+@dataclass(frozen=True)
+class Window:
+    """One input of the model. Every array has one entry a token."""
+
+    example: int
+    ids: np.ndarray
+    types: np.ndarray
+    starts: np.ndarray
+    """The character at which an answer that starts with this token starts; -1 if none can."""
+    ends: np.ndarray
+    """The same for the end."""
+    targets: np.ndarray
+    """(answers, 2): the first and last token of each gold answer that the window holds whole."""
+
+
+def cut(
+    examples: pa.Table, tokenizer: Any, settings: Windows, answers: int | None = 0
+) -> list[Window]:
+    """The windows of all examples, in order, with targets for their first `answers` spans."""
+    # The tokenizer shows where its special tokens go by encoding a pair of its own.
+    probe = tokenizer("a", "b", return_token_type_ids=True)
+    parts = np.array(probe.sequence_ids(), dtype=float)
+    ids, types = np.array(probe["input_ids"]), np.array(probe["token_type_ids"])
+    asked, read = np.flatnonzero(parts == 0), np.flatnonzero(parts == 1)
+    before, between, after = (
+        slice(asked[0]),
+        slice(asked[-1] + 1, read[0]),
+        slice(read[-1] + 1, None),
+    )
+    space = settings.length - int(np.isnan(parts).sum())
+    # The question leaves at least half of what does not overlap, so that windows move on.
+    longest_question = min(settings.question, (space - settings.overlap) // 2)
+
+    windows = []
+    columns = (examples[name] for name in ("question_ids", "context_ids", "starts", "ends"))
+    for row, lists in enumerate(zip(*columns, strict=True)):
+        question, context, starts, ends = (each.values.to_numpy() for each in lists)
+        question = question[:longest_question]
+        head = np.concatenate([ids[before], question, ids[between]])
+        head_types = np.r_[types[before], np.full(len(question), types[asked[0]]), types[between]]
+        spans = examples["spans"][row].as_py()[:answers] if answers != 0 else []
+        gold = gold_tokens(spans, starts, ends)
+        starts, ends = boundaries(starts, ends)
+        room = space - len(question)
+        for first in range(0, max(len(context) - settings.overlap, 1), room - settings.overlap):
+            part = slice(first, first + room)
+            size = len(context[part])
+            outside = (len(head), len(ids[after]))
+            held = (gold[:, 0] >= first) & (gold[:, 1] < first + size)
+            windows.append(
+                Window(
+                    example=row,
+                    ids=np.r_[head, context[part], ids[after]].astype(np.int32),
+                    types=np.r_[head_types, np.full(size, types[read[0]]), types[after]].astype(
+                        np.int8
+                    ),
+                    starts=np.pad(starts[part], outside, constant_values=-1),
+                    ends=np.pad(ends[part], outside, constant_values=-1),
+                    targets=gold[held] - first + len(head),
+                )
+            )
+    return windows
+
+
+def boundaries(starts: np.ndarray, ends: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Let one token open, and one close, an answer at each character.
+
+    White space does neither, and the several byte tokens of an emoji share one character.
+    """
+    text = np.flatnonzero(starts < ends)
+    opening = text[np.diff(starts[text], prepend=-1) != 0]
+    closing = text[np.diff(ends[text], append=-1) != 0]
+    opens, closes = np.full_like(starts, -1), np.full_like(ends, -1)
+    opens[opening], closes[closing] = starts[opening], ends[closing]
+    return opens, closes
+
+
+def gold_tokens(spans: list[list[int]], starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
+    """(answers, 2): the first and last context token that each span touches."""
+    touched = [
+        np.flatnonzero((starts < ends) & (ends > start) & (starts < end)) for start, end in spans
+    ]
+    pairs = [tokens[[0, -1]] for tokens in touched if len(tokens)]
+    return np.unique(np.array(pairs, dtype=int).reshape(-1, 2), axis=0)

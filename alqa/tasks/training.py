@@ -1,0 +1,91 @@
+"""The training loop of every transformer."""
+
+import math
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+import torch
+from safetensors.torch import load_file, save_file
+
+from alqa.files import atomic
+from alqa.settings import Training
+from alqa.tasks.batches import progress, shuffled
+from alqa.tasks.hardware import autocast
+
+SAVE_EVERY_SECONDS = 600
+
+
+def train(
+    model: torch.nn.Module,
+    loss_of: Callable[[np.ndarray], torch.Tensor],
+    lengths: np.ndarray,
+    training: Training,
+    precision: str,
+    seed: int,
+    resume: Path | None,
+) -> None:
+    """AdamW with linear decay and no warm-up, over the rows that `lengths` measures."""
+    weights = [weight for weight in model.parameters() if weight.requires_grad]
+    optimizer = torch.optim.AdamW(
+        [
+            {"params": [weight for weight in weights if weight.ndim > 1]},
+            {"params": [weight for weight in weights if weight.ndim <= 1], "weight_decay": 0},
+        ],
+        weight_decay=training.weight_decay,
+        fused=True,
+    )
+    steps = training.epochs * math.ceil(len(lengths) / training.batch_size)
+    done = restore(resume, weights, optimizer) if resume and resume.exists() else 0
+    rng = np.random.default_rng(seed)
+    batches = (
+        rows for _ in range(training.epochs) for rows in shuffled(lengths, training.batch_size, rng)
+    )
+
+    model.train()
+    saved_at = time.monotonic()
+    with progress("training", steps, "step", done) as bar:
+        for step, rows in enumerate(batches):
+            # A seed for each step lets a resumed training draw the dropout of an unbroken one.
+            torch.manual_seed(int(rng.integers(2**31)))
+            if step < done:
+                continue
+            for group in optimizer.param_groups:
+                group["lr"] = training.learning_rate * (1 - step / steps)
+            with autocast(precision):
+                loss = loss_of(rows)
+            loss.backward()
+            torch.nn.utils.clip_grad_norm_(weights, training.max_grad_norm)
+            optimizer.step()
+            optimizer.zero_grad()
+            bar.update()
+            if resume and time.monotonic() - saved_at >= SAVE_EVERY_SECONDS:
+                save(resume, weights, optimizer, step + 1)
+                saved_at = time.monotonic()
+    model.eval()
+
+
+def save(
+    path: Path, weights: list[torch.nn.Parameter], optimizer: torch.optim.Optimizer, done: int
+) -> None:
+    state = {"done": torch.tensor(done)}
+    for number, weight in enumerate(weights):
+        own = {"weight": weight.detach(), **optimizer.state[weight]}
+        state |= {f"{number}.{name}": tensor for name, tensor in own.items()}
+    with atomic(path) as scratch:
+        save_file(state, scratch)
+
+
+def restore(path: Path, weights: list[torch.nn.Parameter], optimizer: torch.optim.Optimizer) -> int:
+    """Load what `save` wrote, and return the number of steps done."""
+    state = load_file(path, device=str(weights[0].device))
+    done = int(state.pop("done"))
+    for key, tensor in state.items():
+        number, name = key.split(".")
+        weight = weights[int(number)]
+        if name == "weight":
+            weight.data.copy_(tensor)
+        else:
+            optimizer.state[weight][name] = tensor.clone()
+    return done

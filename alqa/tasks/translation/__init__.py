@@ -1,0 +1,1 @@
+"""Translation with sequence-to-sequence models."""

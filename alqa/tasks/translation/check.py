@@ -1,0 +1,18 @@
+"""Refuse a model that cannot translate as the study asks."""
+
+from pathlib import Path
+
+from transformers import MODEL_FOR_SEQ_TO_SEQ_CAUSAL_LM_MAPPING
+
+from alqa.errors import InputError
+from alqa.settings import Experiment
+from alqa.tasks.inspection import inspect_model
+
+
+def check_model(folder: Path, experiment: Experiment) -> None:
+    name = experiment.model
+    _, longest = inspect_model(folder, name, MODEL_FOR_SEQ_TO_SEQ_CAUSAL_LM_MAPPING, "translate")
+    if experiment.generation.max_tokens > longest:
+        raise InputError(
+            f"model '{name}' reads {longest} tokens: set generation.max_tokens to at most that"
+        )

@@ -1,0 +1,34 @@
+"""Sentence embeddings from a frozen encoder."""
+
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import torch
+from transformers import AutoModel, AutoTokenizer
+
+from alqa.settings import Experiment
+from alqa.tasks.batches import by_tokens, model_inputs
+from alqa.tasks.hardware import BATCH_TOKENS, DEVICE, autocast
+
+SENTENCES_AT_ONCE = 50_000
+
+
+def embed(examples: pa.Table, experiment: Experiment, encoder: Path) -> np.ndarray:
+    """(N, hidden): the last layer's first token of each source."""
+    tokenizer = AutoTokenizer.from_pretrained(encoder, split_special_tokens=True)
+    model = AutoModel.from_pretrained(encoder, dtype=torch.float32).to(DEVICE).eval()
+    longest = min(tokenizer.model_max_length, model.config.max_position_embeddings)
+    embeddings = np.empty((len(examples), model.config.hidden_size), np.float32)
+    for start in range(0, len(examples), SENTENCES_AT_ONCE):
+        sources = examples["source"].slice(start, SENTENCES_AT_ONCE).to_pylist()
+        ids = tokenizer(sources, truncation=True, max_length=longest)["input_ids"]
+        with torch.no_grad(), autocast(experiment.precision):
+            for rows in by_tokens(np.array([len(row) for row in ids]), BATCH_TOKENS, "embedding"):
+                inputs = model_inputs(
+                    [np.array(ids[row]) for row in rows], tokenizer.pad_token_id, DEVICE
+                )
+                embeddings[start + rows] = (
+                    model(**inputs).last_hidden_state[:, 0].float().cpu().numpy()
+                )
+    return embeddings
