@@ -1,0 +1,1 @@
+"""The catalogue of sources, their readers, and pools and test sets."""

@@ -1,0 +1,57 @@
+"""Where a source's examples are, and which module reads them."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from alqa.files import md5
+
+
+@dataclass(frozen=True)
+class Download:
+    url: str
+    md5: str
+
+
+@dataclass(frozen=True)
+class HubSplit:
+    dataset: str
+    split: str
+    config: str | None = None
+
+    def __str__(self) -> str:
+        return " ".join(filter(None, (self.dataset, self.config, self.split)))
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    task: str
+    reader: str
+    """The dotted name of the module that reads it."""
+    files: tuple[Path, ...] = ()
+    """Where it is, or would be; for translation the source language comes first."""
+    download: Download | None = None
+    hub: HubSplit | None = None
+    """Read in place of `files`."""
+    size: int | None = None
+    """The number of examples, where it is known for certain."""
+    credit: str | None = None
+    advice: str | None = None
+    """If it is absent and cannot be downloaded: where to get it and where to put it."""
+    languages: tuple[str, str] | None = None
+    label_column: str | None = None
+
+    @property
+    def present(self) -> bool:
+        """Whether it can be read without a download."""
+        return not self.hub and all(path.is_file() for path in self.files)
+
+    def fingerprint(self) -> str:
+        """Identifies the examples, and is the same before and after a download."""
+        if self.hub:
+            parts = [str(self.hub), *(self.languages or ())]
+        elif self.files and self.present:
+            parts = [md5(path) for path in self.files]
+        else:
+            parts = [self.download.md5 if self.download else self.name]
+        return " ".join(filter(None, (*parts, self.label_column)))

@@ -1,0 +1,35 @@
+"""Two text files, in which line n of one translates line n of the other."""
+
+from collections.abc import Iterator
+from itertools import zip_longest
+from pathlib import Path
+
+import pyarrow as pa
+
+from alqa.data.location import Source
+from alqa.data.readers import Tally, in_batches
+from alqa.data.readers.text import lines
+from alqa.errors import InputError
+
+
+def read(source: Source, tally: Tally) -> Iterator[pa.Table]:
+    return in_batches(pairs(*source.files), "translation")
+
+
+def pairs(source_file: Path, target_file: Path) -> Iterator[dict[str, str]]:
+    for source, target in zip_longest(sentences(source_file), sentences(target_file)):
+        if source is not None and target is not None:
+            yield {"source": source, "target": target}
+        elif source or target:  # blank lines after the end of the other file shift nothing
+            counts = [sum(1 for _ in lines(path)) for path in (source_file, target_file)]
+            raise InputError(
+                f"{source_file} has {counts[0]:,} lines and {target_file} has {counts[1]:,}: "
+                "give each sentence one line in both"
+            )
+
+
+def sentences(path: Path) -> Iterator[str]:
+    for number, line in enumerate(lines(path), 1):
+        if number == 1 and "\n" not in line and "\r" in line.strip():
+            raise InputError(f"{path}: its lines end in CR alone: save it with LF or CRLF")
+        yield line.strip()

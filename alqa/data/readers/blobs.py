@@ -1,0 +1,20 @@
+"""Two Gaussian blobs, left and right of x = 0, labelled by that line."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pyarrow as pa
+
+from alqa.data.location import Source
+from alqa.data.readers import Tally
+from alqa.data.readers.points import as_table
+
+POINTS = 1_000
+CENTRES = np.array([[-2.0, 0.0], [2.0, 0.0]])
+SPREAD = np.array([1.0, 3.0])
+"""Tall, so that the boundary between one point of each blob is usually tilted."""
+
+
+def read(source: Source, tally: Tally) -> Iterator[pa.Table]:
+    points = np.random.default_rng(0).normal(CENTRES[np.arange(POINTS) % 2], SPREAD)
+    yield as_table(points, (points[:, 0] > 0).astype(int))

@@ -1,0 +1,83 @@
+"""A table of numeric features, with a column of labels and perhaps one of ids."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+
+from alqa.data.location import Source
+from alqa.data.readers import Tally
+from alqa.data.readers.delimited import Sheet, column_name, read_sheet
+from alqa.data.readers.points import as_table
+from alqa.errors import InputError
+
+LABEL_NAMES = ("label", "class", "target", "y")
+ROW_NUMBER_NAMES = ("", "unnamed:_0")
+"""What pandas and R call a first column that only counts the rows."""
+LARGEST = float(np.finfo(np.float32).max)
+
+
+def read(source: Source, tally: Tally) -> Iterator[pa.Table]:
+    (path,) = source.files
+    wanted = (column_name(source.label_column),) if source.label_column else LABEL_NAMES
+    sheet = read_sheet(path, wanted, "add one, or set 'label_column' to the labels' column")
+    label = label_name(sheet, wanted, path)
+    names = feature_names(sheet, label, path)
+    rows = {line: dict(zip(sheet.header, cells, strict=True)) for line, cells in sheet.rows}
+    commas = has_decimal_commas([row[name] for row in rows.values() for name in names])
+    features = np.empty((len(rows), len(names)))
+    for values, (line, row) in zip(features, rows.items(), strict=True):
+        if not row[label]:
+            raise InputError(f"{path}, line {line}: no '{label}': fill it in, or remove the row")
+        values[:] = [number(row[name], commas) for name in names]
+        if np.isnan(values).any():
+            name = names[np.isnan(values).argmax()]
+            raise InputError(
+                f"{path}, line {line}, column '{name}': {row[name]!r:.40} is not a plain number: "
+                "write it like 1234.5, or remove the row or the column"
+            )
+    ids = [row.get("id") or None for row in rows.values()]
+    yield as_table(features, (row[label] for row in rows.values()), ids, names)
+
+
+def label_name(sheet: Sheet, wanted: tuple[str, ...], path: Path) -> str:
+    found = [name for name in wanted if name in sheet.header]
+    # Beside a clearer name, `y` is a coordinate.
+    label, *others = [name for name in found if name != "y"] or found
+    if others:
+        raise InputError(
+            f"{path}: both '{label}' and '{others[0]}' could hold the labels: set 'label_column'"
+        )
+    return label
+
+
+def feature_names(sheet: Sheet, label: str, path: Path) -> list[str]:
+    for name, count in Counter(filter(None, sheet.header)).items():
+        if count > 1:
+            raise InputError(f"{path}: {count} columns are called '{name}': rename or remove one")
+    for column, name in enumerate(sheet.header):
+        if column and not name and any(cells[column] for _, cells in sheet.rows):
+            raise InputError(f"{path}: column {column + 1} has no name: add one, or remove it")
+    names = [name for name in sheet.header if name not in (label, "id", *ROW_NUMBER_NAMES)]
+    if not names or not sheet.rows:
+        raise InputError(f"{path}: no features: add rows, with numbers beside '{label}'")
+    return names
+
+
+def has_decimal_commas(cells: list[str]) -> bool:
+    """True only where that is certain: 1,234 alone might be over a thousand."""
+    thousands = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+")
+    certain = any("," in cell and not thousands.fullmatch(cell) for cell in cells)
+    return certain and not any("." in cell for cell in cells)
+
+
+def number(cell: str, decimal_comma: bool) -> float:
+    """NaN for whatever is not a finite number."""
+    try:
+        value = float(cell.replace(",", ".") if decimal_comma else cell)
+    except ValueError:
+        return np.nan
+    return value if abs(value) <= LARGEST else np.nan

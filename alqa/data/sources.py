@@ -1,0 +1,79 @@
+"""Turning a source into an Arrow file of examples."""
+
+import hashlib
+from collections.abc import Iterable, Iterator
+from importlib import import_module
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from alqa import examples
+from alqa.data import download
+from alqa.data.location import Source
+from alqa.data.readers import Tally
+from alqa.errors import InputError
+from alqa.examples import COLUMNS, Columns
+
+TAG_ROWS = 1_000
+
+
+def store(source: Source, out: Path) -> dict[str, Any]:
+    """Fetch `source` if need be, write its examples to `out`, and return facts about them."""
+    if source.advice:
+        raise InputError(f"source '{source.name}' cannot be downloaded: {source.advice}")
+    if source.download:
+        download.ensure(source.files[0], source.download)
+    tally = Tally()
+    parts = with_ids(import_module(source.reader).read(source, tally), source)
+    if source.task == "translation":
+        parts = (without_blank_pairs(part, tally) for part in parts)
+    parts = (part for part in parts if len(part))
+    first = next(parts, None)
+    if first is None:
+        raise InputError(f"{place_of(source)}: holds no examples: check that it is the right file")
+    examples.write(out, first.schema, chain([first], parts))
+    return {
+        "examples": len(examples.read(out)),
+        "checksum": source.fingerprint(),
+        "credit": source.credit,
+        "dropped": dict(+tally.dropped),
+        "repaired": dict(+tally.repaired),
+    }
+
+
+def with_ids(parts: Iterable[pa.Table], source: Source) -> Iterator[pa.Table]:
+    """Give examples that have no id one of the form `tag-row`, and refuse a repeated id."""
+    tag, rows_before = None, 0
+    seen: set[str] = set()
+    for part in parts:
+        tag = tag or tag_of(part, COLUMNS[source.task])
+        for own in part["id"].drop_null().to_pylist():
+            if own in seen:
+                raise InputError(
+                    f"{place_of(source)}: the id '{own}' is used twice: give each example its own"
+                )
+            seen.add(own)
+        rows = pa.array(np.arange(1, len(part) + 1) + rows_before).cast(pa.string())
+        rows_before += len(part)
+        generated = pc.binary_join_element_wise(tag, rows, "-")
+        yield part.set_column(0, "id", pc.coalesce(part["id"], generated))
+
+
+def tag_of(part: pa.Table, columns: Columns) -> str:
+    """Tells sources apart by their first inputs, whatever their path, line ends or labels."""
+    inputs = part.select(list(columns.inputs)).slice(0, TAG_ROWS).to_pylist()
+    return hashlib.sha256(ascii(inputs).encode()).hexdigest()[:8]
+
+
+def without_blank_pairs(part: pa.Table, tally: Tally) -> pa.Table:
+    kept = part.filter((pc.field("source") != "") & (pc.field("target") != ""))
+    tally.dropped["pairs with a blank side"] += len(part) - len(kept)
+    return kept
+
+
+def place_of(source: Source) -> str:
+    return str(source.hub or " and ".join(map(str, source.files)))

@@ -1,0 +1,173 @@
+"""From the examples of sources to a pool and a test set."""
+
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from alqa.errors import InputError
+from alqa.examples import COLUMNS, count_words, group_numbers, take
+from alqa.settings import Experiment, Slice, Split
+
+Dropped = dict[str, int]
+
+
+def narrow(table: pa.Table, part: Slice) -> pa.Table:
+    """Apply `skip`, then `first`, then `sample`. Rows keep their order."""
+    table = window(table, part)
+    return take(table, sample(np.arange(len(table)), part)) if part.sample else table
+
+
+def pool_and_test(
+    experiment: Experiment, tables: list[pa.Table]
+) -> tuple[pa.Table, pa.Table, dict[str, Any]]:
+    """The pool, the test set and facts about them, from a table for each of `experiment.slices`."""
+    if experiment.split:
+        pool, test, dropped = divide(tables[0], experiment.split, experiment)
+    else:
+        pool, test, dropped = keep_apart(tables, experiment)
+    pool_part, test_part = experiment.slices[0], experiment.slices[-1]
+    check_answers(pool, pool_part, experiment)
+    check_answers(test, test_part, experiment)
+    if experiment.task == "classification" and len(pc.unique(pool["label"])) < 2:
+        raise InputError(
+            f"{pool_part.source}: every example of the pool has the label '{pool['label'][0]}': "
+            "check 'label_column', or use 'split' if the file is sorted by label"
+        )
+    facts = {
+        "pool": len(pool),
+        "test": len(test),
+        "pool_words": int(count_words(pool, COLUMNS[experiment.task]).sum()),
+        "pool_contexts": len(pc.unique(pool["context"])) if experiment.task == "qa" else None,
+        "test_groups": len(pc.unique(test[experiment.grouping])),
+        "dropped": {reason: count for reason, count in dropped.items() if count},
+        "warnings": warnings(pool, test, experiment.task),
+    }
+    return pool, test, facts
+
+
+def check_answers(table: pa.Table, part: Slice, experiment: Experiment) -> None:
+    """Refuse questions that have no answer, unless the experiment allows them."""
+    if experiment.task != "qa" or experiment.allow_no_answer:
+        return
+    ids = table["id"].filter(pc.equal(pc.list_value_length(table["answers"]), 0))
+    if len(ids):
+        raise InputError(
+            f"{part.source}: no answer to {len(ids):,} of {len(table):,} questions, such as "
+            f"'{ids[0]}': set 'allow_no_answer: true', or remove them"
+        )
+
+
+def keep_apart(
+    tables: list[pa.Table], experiment: Experiment
+) -> tuple[pa.Table, pa.Table, Dropped]:
+    """The pool and the test set that a study names one by one."""
+    pool_part, test_part = experiment.slices
+    pool, test = window(tables[0], pool_part), narrow(tables[1], test_part)
+    both = f"the pool ({pool_part.source}) and the test set ({test_part.source})"
+    # Before the pool's draw, so that a leak does not depend on the seed.
+    shared = pool["id"].filter(occurs_in(pool, test, "id"))
+    if len(shared):
+        raise InputError(
+            f"{both} share {len(shared):,} ids, such as '{shared[0]}': keep them apart with "
+            "'skip' and 'first' or with 'split', or give different examples different ids"
+        )
+    if experiment.task == "classification" and pool.schema.metadata != test.schema.metadata:
+        raise InputError(f"{both} differ in their features: give both the same columns, in order")
+    rows, dropped = np.arange(len(pool)), {}
+    if experiment.task == "translation":
+        rows = rows[~occurs_in(pool, test, "source")]
+        dropped["pool sentences that are also in the test set"] = len(pool) - len(rows)
+        if not len(rows):
+            raise InputError(f"{both} hold the same sentences: give the pool others")
+    return take(pool, sample(rows, pool_part)), test, dropped
+
+
+def divide(
+    table: pa.Table, split: Split, experiment: Experiment
+) -> tuple[pa.Table, pa.Table, Dropped]:
+    """Give whole groups to the test set until it is large enough, and the rest to the pool."""
+    table = window(table, split)
+    distinct = first_occurrences(table, experiment.task)
+    dropped = {"repeated examples": len(table) - len(distinct)}
+    table = take(table, sample(distinct, split))
+
+    generator = np.random.default_rng(split.seed)
+    groups = group_numbers(table, experiment.grouping)
+    turns = generator.permutation(groups.max() + 1)[groups]
+    # One example of each class is reserved for the pool.
+    reserved = np.array([], dtype=np.int64)
+    if experiment.task == "classification":
+        last_first = np.argsort(-turns)
+        classes = group_numbers(table, "label")[last_first]
+        reserved = last_first[np.unique(classes, return_index=True)[1]]
+    free = np.setdiff1d(np.arange(len(table)), reserved)
+    last_turn = np.sort(turns[free])[: split.test].max(initial=-1)
+    test, rest = free[turns[free] <= last_turn], free[turns[free] > last_turn]
+    if len(test) < split.test or len(test) == len(table):
+        raise InputError(
+            f"{split.source}: 'test: {split.test}' leaves too little for a pool, of {len(table):,} "
+            f"distinct examples in {groups.max() + 1:,} groups: lower it"
+        )
+    if split.pool:
+        require("pool", split.pool, len(reserved) + len(rest), split)
+        if split.pool < len(reserved):
+            raise InputError(
+                f"{split.source}: 'pool: {split.pool}' cannot hold all {len(reserved)} classes: "
+                "raise it"
+            )
+        rest = generator.choice(rest, split.pool - len(reserved), replace=False)
+    return take(table, np.union1d(reserved, rest)), take(table, test), dropped
+
+
+def window(table: pa.Table, part: Slice) -> pa.Table:
+    if part.skip >= len(table):
+        raise InputError(
+            f"{part.source}: 'skip: {part.skip}' leaves none of {len(table):,} examples: lower it"
+        )
+    if part.first:
+        require("first", part.first, len(table) - part.skip, part)
+    return table.slice(part.skip, part.first)
+
+
+def sample(rows: np.ndarray, part: Slice) -> np.ndarray:
+    if not part.sample:
+        return rows
+    require("sample", part.sample, len(rows), part)
+    return np.sort(np.random.default_rng(part.seed).choice(rows, part.sample, replace=False))
+
+
+def require(key: str, wanted: int, available: int, part: Slice) -> None:
+    if wanted > available:
+        raise InputError(
+            f"{part.source}: '{key}: {wanted}' asks for more than the {available:,} examples "
+            "that are left: lower it"
+        )
+
+
+def first_occurrences(table: pa.Table, task: str) -> np.ndarray:
+    """The rows whose inputs no earlier row has. Labels play no part: they are hidden."""
+    if texts := COLUMNS[task].texts:
+        inputs = np.column_stack([group_numbers(table, name) for name in texts])
+    else:
+        inputs = np.stack(table["features"].to_numpy())
+    return np.sort(np.unique(inputs, axis=0, return_index=True)[1])
+
+
+def occurs_in(table: pa.Table, other: pa.Table, column: str) -> np.ndarray:
+    return pc.is_in(table[column], pc.unique(other[column])).to_numpy()
+
+
+def warnings(pool: pa.Table, test: pa.Table, task: str) -> list[str]:
+    faults = {}
+    if task == "qa":
+        for column in ("context", "question"):
+            faults[f"a {column} that is also in the pool"] = occurs_in(test, pool, column)
+    if task == "classification":
+        faults["a label that the pool lacks"] = ~occurs_in(test, pool, "label")
+    return [
+        f"{affected.sum():,} of {len(test):,} test examples have {fault}"
+        for fault, affected in faults.items()
+        if affected.any()
+    ]
