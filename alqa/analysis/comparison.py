@@ -1,0 +1,126 @@
+"""Which arms beat random, and each other, on one data set and one metric."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from alqa.analysis.curves import REFERENCE, Curves, common_span
+from alqa.analysis.inference import ALPHA, MIN_SEEDS, Estimate, holm
+from alqa.analysis.savings import clearly_rises, labels_saved
+
+ARM_COLUMNS = [
+    *("strategy", "filter", "final", "aubc", "difference", "low", "high", "verdict"),
+    *("labels_saved", "labels_saved_low", "labels_saved_high", "detectable", "p_value", "p_holm"),
+    *("initial", "final_sd", "aubc_sd", "seeds", "paired_seeds", "note"),
+]
+PAIR_COLUMNS = [
+    *("strategy", "filter", "other_strategy", "other_filter", "difference", "low", "high"),
+    *("verdict", "detectable", "p_value", "p_holm", "paired_seeds"),
+]
+Row = dict[str, Any]
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    arms: pd.DataFrame
+    """A row an arm, against unfiltered random."""
+    pairs: pd.DataFrame
+    """Every two strategies under one filter, and each filtered arm against its unfiltered self."""
+
+
+def compare(curves: Sequence[Curves], *, groups: int) -> Comparison:
+    """`groups` is the number of groups that each resample of the test set drew."""
+    arms = {arm.arm: arm for arm in curves if len(arm.seeds)}
+    if not arms:
+        return Comparison(pd.DataFrame(columns=ARM_COLUMNS), pd.DataFrame(columns=PAIR_COLUMNS))
+    span = common_span(list(arms.values()))
+
+    random = arms.get(REFERENCE)
+    rows = {
+        name: describe(arm, span) | {"verdict": "reference" if arm is random else "no reference"}
+        for name, arm in arms.items()
+    }
+    if random:
+        rivals = [arm for arm in arms.values() if arm is not random]
+        tests = judge([(arm, random) for arm in rivals], span, groups)
+        for arm, test in zip(rivals, tests, strict=True):
+            rows[arm.arm] |= test | (savings(arm, random, groups) if "p_value" in test else {})
+
+    families = [
+        list(combinations([arm for arm in arms.values() if arm.filter == name], 2))
+        for name in dict.fromkeys(arm.filter for arm in arms.values())
+    ]
+    filtered = [arm for arm in arms.values() if arm.filter != "none"]
+    families.append([(arm, own) for arm in filtered if (own := arms.get((arm.strategy, "none")))])
+    pairs = [row for family in families for row in judge(family, span, groups)]
+    return Comparison(frame(list(rows.values()), ARM_COLUMNS), frame(pairs, PAIR_COLUMNS))
+
+
+def describe(arm: Curves, span: tuple[float, float]) -> Row:
+    finals, areas = pd.Series(arm.scores[:, -1]), pd.Series(arm.areas(span)[0])
+    return {
+        "strategy": arm.strategy,
+        "filter": arm.filter,
+        "seeds": len(arm.seeds),
+        "initial": arm.scores[:, 0].mean(),
+        "final": finals.mean(),
+        "final_sd": finals.std(),
+        "aubc": areas.mean(),
+        "aubc_sd": areas.std(),
+    }
+
+
+def judge(family: list[tuple[Curves, Curves]], span: tuple[float, float], groups: int) -> list[Row]:
+    """Test each pair's difference in area, corrected over the family."""
+    rows, tested = [], []
+    for arm, other in family:
+        areas, resampled = arm.shared_with(other).areas(span)
+        other_areas, other_resampled = other.shared_with(arm).areas(span)
+        row: Row = {
+            "strategy": arm.strategy,
+            "filter": arm.filter,
+            "other_strategy": other.strategy,
+            "other_filter": other.filter,
+            "paired_seeds": len(areas),
+            "difference": pd.Series(areas - other_areas).mean(),
+        }
+        rows.append(row)
+        if len(areas) < MIN_SEEDS:
+            row["verdict"] = "too few seeds"
+        elif groups < 2:
+            row["verdict"] = "too few test groups"
+        else:
+            estimate = Estimate.of(areas - other_areas, resampled - other_resampled, groups)
+            tested.append((row, estimate))
+
+    p_values = np.array([estimate.p_value() for _, estimate in tested])
+    for (row, estimate), p_value, p_holm in zip(tested, p_values, holm(p_values), strict=True):
+        direction = "better" if estimate.mean > 0 else "worse"
+        row.update(
+            low=estimate.mean - estimate.margin(),
+            high=estimate.mean + estimate.margin(),
+            verdict=direction if p_holm <= ALPHA else "no evidence",
+            detectable=estimate.detectable(len(tested)),
+            p_value=p_value,
+            p_holm=p_holm,
+        )
+    return rows
+
+
+def savings(arm: Curves, random: Curves, groups: int) -> Row:
+    arm, random = arm.shared_with(random), random.shared_with(arm)
+    if not clearly_rises(random, groups):
+        return {"note": "labels saved withheld: random does not clearly rise over round 0"}
+    saved = labels_saved(arm, random, groups)
+    if saved is None:
+        return {"note": "labels saved withheld: the arm does not rise over round 0"}
+    return dict(zip(("labels_saved", "labels_saved_low", "labels_saved_high"), saved, strict=True))
+
+
+def frame(rows: list[Row], columns: list[str]) -> pd.DataFrame:
+    # Rounded, so that the files do not differ in the last bit from one machine to the next.
+    return pd.DataFrame(rows, columns=columns).astype({"paired_seeds": "Int64"}).round(6)

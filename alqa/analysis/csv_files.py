@@ -1,0 +1,52 @@
+"""CSV files whose text stays text, in a spreadsheet and when read back."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from alqa.files import atomic
+
+TEXT_COLUMNS = (
+    *("dataset", "strategy", "filter", "other_strategy", "other_filter", "metric", "verdict"),
+    *("id", "text", "label", "step", "hardware", "precision", "note"),
+)
+"""Read as text even where every cell looks like a number."""
+
+# Text that already looks guarded is guarded again, so that reading can always take one guard off.
+FORMULA = re.compile(r"'*[=+\-@\t\r]")
+
+
+def write_csv(frame: pd.DataFrame, path: Path) -> None:
+    guarded = frame.copy()
+    for column in frame.select_dtypes(exclude=["number", "bool"]):
+        guarded[column] = frame[column].map(guard)
+    # A lone "\r" is quoted only if it is part of the line terminator, which is then shortened.
+    pieces = guarded.rename(columns=guard).to_csv(index=False, lineterminator="\r\n").split('"')
+    pieces[::2] = [unquoted.replace("\r\n", "\n") for unquoted in pieces[::2]]
+    with atomic(path) as scratch:
+        scratch.write_bytes('"'.join(pieces).encode())
+
+
+def read_csv(path: Path) -> pd.DataFrame:
+    """An empty cell is "" in `TEXT_COLUMNS`, and missing in any other."""
+    frame = pd.read_csv(
+        path,
+        dtype=dict.fromkeys(TEXT_COLUMNS, "str"),
+        keep_default_na=False,
+        na_values=[""],
+        float_precision="round_trip",
+    )
+    for column in frame.select_dtypes("str"):
+        texts = frame[column].fillna("") if column in TEXT_COLUMNS else frame[column]
+        frame[column] = texts.map(unguard).astype("str")
+    return frame.rename(columns=unguard)
+
+
+def guard(cell: Any) -> Any:
+    return f"'{cell}" if isinstance(cell, str) and FORMULA.match(cell) else cell
+
+
+def unguard(cell: Any) -> Any:
+    return cell.removeprefix("'") if isinstance(cell, str) and FORMULA.match(cell) else cell

@@ -1,0 +1,64 @@
+"""One arm's learning curves, and the area under them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+REFERENCE = ("random", "none")
+"""The strategy and filter that every arm is judged against."""
+
+
+@dataclass(frozen=True, eq=False)
+class Curves:
+    """An arm's complete seeds, on one data set and one metric."""
+
+    strategy: str
+    filter: str
+    seeds: np.ndarray
+    """(seeds,)"""
+    spent: np.ndarray
+    """(seeds, rounds + 1): labels so far, in the budget's unit."""
+    scores: np.ndarray
+    """(seeds, rounds + 1)"""
+    resampled: np.ndarray
+    """(seeds, rounds + 1, resamples): the same resamples for every arm, seed and round."""
+
+    @property
+    def arm(self) -> tuple[str, str]:
+        return self.strategy, self.filter
+
+    def shared_with(self, other: Self) -> Self:
+        """The seeds that both have, in rising order, so that rows pair up."""
+        _, rows, _ = np.intersect1d(self.seeds, other.seeds, return_indices=True)
+        return replace(
+            self,
+            seeds=np.asarray(self.seeds)[rows],
+            spent=self.spent[rows],
+            scores=self.scores[rows],
+            resampled=self.resampled[rows],
+        )
+
+    def areas(self, span: tuple[float, float]) -> tuple[np.ndarray, np.ndarray]:
+        """Each seed's mean height over `span`: (seeds,) and, resampled, (seeds, resamples)."""
+        weights = area_weights(self.spent, span)
+        return (weights * self.scores).sum(axis=1), np.einsum("sr,srb->sb", weights, self.resampled)
+
+
+def common_span(arms: Sequence[Curves]) -> tuple[float, float]:
+    """The labels that every curve covers; all that any covers, if they do not overlap."""
+    starts, ends = np.concatenate([curves.spent[:, [0, -1]] for curves in arms]).T
+    return (starts.max(), ends.min()) if starts.max() < ends.min() else (starts.min(), ends.max())
+
+
+def area_weights(spent: np.ndarray, span: tuple[float, float]) -> np.ndarray:
+    """The share of each round in the trapezoid rule, with the curve cut off at `span`."""
+    inside = np.clip(spent, *span).astype(float)
+    widths, steps = np.diff(inside), np.diff(spent)
+    middles = inside[:, :-1] + widths / 2
+    towards_next = (middles - spent[:, :-1]) / np.where(steps > 0, steps, 1)
+    weights = np.zeros(spent.shape)
+    weights[:, :-1] += widths * (1 - towards_next)
+    weights[:, 1:] += widths * towards_next
+    return weights / weights.sum(axis=1, keepdims=True)

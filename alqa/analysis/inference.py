@@ -1,0 +1,65 @@
+"""How sure a mean over seeds is, when the test set is a sample too."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy.optimize import brentq
+from scipy.special import stdtrit
+
+ALPHA = 0.05
+POWER = 0.8
+MIN_SEEDS = 3
+SMALLEST_P = 1e-12
+ROUNDING_ERROR = 1e-9
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A mean with its two variances, each estimated from a sample that may be small."""
+
+    mean: float
+    seed_variance: float
+    test_variance: float
+    seeds: int
+    groups: int
+
+    @classmethod
+    def of(cls, values: np.ndarray, resampled: np.ndarray, groups: int) -> Self:
+        """From (seeds,) values and the same under resamples of the test set, (seeds, resamples)."""
+        seeds = len(values)
+        # Noise that seeds do not share is in the variance over seeds already: count it once.
+        # What is left is the mean covariance between two seeds, over the resamples.
+        shared = np.cov(resampled)[np.triu_indices(seeds, 1)].mean()
+        test_variance = max(shared, 0) * groups / (groups - 1)
+        return cls(values.mean(), values.var(ddof=1) / seeds, test_variance, seeds, groups)
+
+    def margin(self, alpha: float = ALPHA) -> float:
+        """Half the width of the 1 − alpha interval (Banerjee's: each part has its own t).
+
+        Welch's pooled degrees of freedom give too many false verdicts this far into the tail.
+        """
+        t = stdtrit([self.seeds - 1, self.groups - 1], alpha / 2)
+        return float(np.sqrt(t**2 @ [self.seed_variance, self.test_variance]))
+
+    def p_value(self) -> float:
+        """The alpha at which the interval just reaches zero."""
+        size = abs(self.mean)
+        if size < ROUNDING_ERROR:
+            return 1.0
+        if self.margin(SMALLEST_P) <= size:
+            return SMALLEST_P
+        log_p = brentq(lambda log_p: self.margin(np.exp(log_p)) - size, np.log(SMALLEST_P), 0)
+        return float(np.exp(log_p))
+
+    def detectable(self, comparisons: int) -> float:
+        """The true difference that Holm's strictest step would find with probability `POWER`."""
+        return self.margin(ALPHA / comparisons) + self.margin(2 * (1 - POWER))
+
+
+def holm(p_values: np.ndarray) -> np.ndarray:
+    """Adjust so that the chance of any false rejection among them is at most the level."""
+    order = np.argsort(p_values, kind="stable")
+    adjusted = np.empty(len(order))
+    adjusted[order] = np.maximum.accumulate(p_values[order] * np.arange(len(order), 0, -1))
+    return np.minimum(adjusted, 1)

@@ -1,0 +1,134 @@
+"""A study's data files, read and checked once for all that is drawn from them."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from alqa.analysis.csv_files import read_csv
+from alqa.errors import InputError
+from alqa.files import FORMAT, read_json
+from alqa.settings import FULL
+
+ARM = ["strategy", "filter"]
+RUN = [*ARM, "seed"]
+COLUMNS = {
+    "metrics": [*RUN, "round", "labelled", "metric", "value"],
+    "labels": [*RUN, "round", "labelled", "words", "contexts", "filter_ran_out"],
+    "comparison": [
+        *(*ARM, "metric", "initial", "final", "final_sd", "aubc", "aubc_sd", "difference", "low"),
+        *("high", "verdict", "labels_saved", "labels_saved_low", "labels_saved_high"),
+        *("detectable", "p_holm", "seeds", "paired_seeds", "note"),
+    ],
+    "wins": [*ARM, "other_strategy", "other_filter", "metric", "difference", "verdict"],
+    "costs": [*RUN, "round", "step", "seconds", "shared", "hardware", "precision"],
+    "examples": ["strategy", "id", "text"],
+    "plane": ["strategy", "round", "uncertainty", "diversity", "selected"],
+    "points": ["id", "x", "y", "label"],
+    "boundaries": ["strategy", "round", "id", "weight_x", "weight_y", "bias"],
+}
+"""What is read from each file, besides `dataset`."""
+
+
+class Results:
+    """The folder `figures/<study>`."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.study = read_study(folder / "study.json")
+        self.files: dict[str, pd.DataFrame] = {}
+        self.datasets = [Dataset(name, self) for name in self.study["datasets"]]
+
+    def __getitem__(self, name: str) -> pd.DataFrame:
+        """The rows of `<name>.csv`; none if the study has no such file."""
+        if name not in self.files:
+            self.files[name] = read_rows(self.folder / f"{name}.csv", ["dataset", *COLUMNS[name]])
+        return self.files[name]
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """One data set's part of the results."""
+
+    name: str
+    results: Results
+
+    def __getitem__(self, name: str) -> pd.DataFrame:
+        rows = self.results[name]
+        return rows[rows["dataset"] == self.name]
+
+    @property
+    def about(self) -> dict[str, Any]:
+        return self.results.study["datasets"][self.name]
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        return self.about["settings"]
+
+    @property
+    def metric(self) -> str:
+        """The main one."""
+        return self.about["metrics"][0]
+
+    @property
+    def strategies(self) -> list[str]:
+        return [each["name"] for each in self.settings["strategies"] if each["name"] != FULL]
+
+    @property
+    def filters(self) -> list[str]:
+        return self.settings["filters"]
+
+    @property
+    def missing(self) -> list[dict[str, Any]]:
+        return [run for run in self.results.study["missing"] if run["dataset"] == self.name]
+
+    def arms(self, metric: str) -> pd.DataFrame:
+        """The comparison with random, with a row for every planned arm, finished or not."""
+        planned = pd.DataFrame(
+            [(strategy, name) for name in self.filters for strategy in self.strategies], columns=ARM
+        )
+        rows = self["comparison"]
+        arms = planned.merge(rows[rows["metric"] == metric], on=ARM, how="left")
+        arms = arms.assign(dataset=self.name, metric=metric)
+        return arms.fillna({"verdict": "unfinished", "seeds": 0, "note": ""})
+
+    @cached_property
+    def scores(self) -> pd.DataFrame:
+        """Every round's metrics, with the words labelled by then."""
+        words = self["labels"][[*RUN, "round", "words"]]
+        return self["metrics"].merge(words, on=[*RUN, "round"], how="left")
+
+    def full(self, metric: str) -> pd.Series:
+        """Each seed's score when trained on the whole pool."""
+        rows = self["metrics"]
+        trained = (rows["strategy"] == FULL) & (rows["round"] == 1) & (rows["metric"] == metric)
+        return rows.loc[trained, "value"]
+
+
+def read_study(path: Path) -> dict[str, Any]:
+    try:
+        study = read_json(path)
+        newer = study["format"] > FORMAT
+    except FileNotFoundError:
+        raise InputError(f"{path}: not found: run the study first") from None
+    except (ValueError, KeyError, TypeError):
+        raise InputError(f"{path}: damaged: write it again with 'alqa report'") from None
+    if newer:
+        raise InputError(f"{path}: format {study['format']} is newer than {FORMAT}: upgrade alqa")
+    return study
+
+
+def read_rows(path: Path, columns: list[str]) -> pd.DataFrame:
+    try:
+        rows = read_csv(path)
+    except (FileNotFoundError, pd.errors.EmptyDataError):
+        return pd.DataFrame(columns=columns)
+    except ValueError:
+        raise InputError(f"{path}: damaged: write it again with 'alqa report'") from None
+    if rows.empty:
+        return pd.DataFrame(columns=columns)
+    if absent := [column for column in columns if column not in rows]:
+        raise InputError(f"{path}: no column '{absent[0]}': write it again with 'alqa report'")
+    return rows

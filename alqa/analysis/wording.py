@@ -1,0 +1,29 @@
+"""How metrics, arms and numbers are written for a reader."""
+
+import pandas as pd
+
+METRICS = {
+    "f1": "F1",
+    "exact_match": "Exact match",
+    "bleu": "BLEU",
+    "chrf": "chrF",
+    "accuracy": "Held-out accuracy",
+    "pool_accuracy": "Pool accuracy",
+}
+ABSENT = "–"
+
+
+def metric_name(metric: str) -> str:
+    return METRICS.get(metric, metric)
+
+
+def arm_name(strategy: str, filter_name: str) -> str:
+    return strategy if filter_name == "none" else f"{strategy} + {filter_name}"
+
+
+def number(value: float, spec: str = ".2f") -> str:
+    return ABSENT if pd.isna(value) else format(value, spec)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -1,0 +1,176 @@
+"""Simulated results with a known truth, as curves and as a study's data files."""
+
+from itertools import product
+
+import numpy as np
+import pandas as pd
+
+from alqa.analysis.comparison import compare
+from alqa.analysis.csv_files import write_csv
+from alqa.analysis.curves import Curves
+from alqa.files import FORMAT, write_json
+from alqa.settings import Experiment
+
+METRICS = {
+    "qa": ["f1", "exact_match"],
+    "translation": ["bleu", "chrf"],
+    "classification": ["accuracy", "pool_accuracy"],
+}
+FILTERS = ["none", "unique_context", "unique_embedding"]
+THESIS = [
+    *("random", "margin", "least_confidence", "entropy", "margin_dropout"),
+    *("least_confidence_dropout", "entropy_dropout", "mean_std", "bald", "batch_bald"),
+    *("kmeans", "kcenter", "badge"),
+]
+
+
+def simulate(
+    generator,
+    gains,
+    *,
+    seeds=5,
+    rounds=4,
+    groups=26,
+    resamples=200,
+    rise=20.0,
+    by_seed=0.6,
+    by_group=1.0,
+    by_both=4.0,
+):
+    """Curves for {(strategy, filter): true gain in every round after round 0}.
+
+    A test group's score is the true curve plus normal noise: of the group and of the seed, which
+    all arms share, and of the arm with the seed, with the group and with both, which they do not.
+    Groups differ in size, and the metric is the mean over their examples.
+    """
+    sizes = generator.integers(1, 11, groups)
+    counts = generator.multinomial(groups, np.full(groups, 1 / groups), resamples) * sizes
+    weights = counts / counts.sum(axis=1, keepdims=True)
+    trained = (np.arange(rounds + 1) > 0)[:, None]
+    truth = 50 + rise * np.sqrt(np.linspace(0, 1, rounds + 1))[:, None]
+    shared = truth + generator.normal(0, 8, groups) + generator.normal(0, 1, (seeds, 1, 1))
+    spent = np.tile(50.0 * np.arange(rounds + 1), (seeds, 1))
+    arms = []
+    for arm, gain in gains.items():
+        own = generator.normal(0, by_seed, (seeds, 1, 1)) + generator.normal(0, by_group, groups)
+        own = own + generator.normal(0, by_both, (seeds, rounds + 1, groups))
+        by_groups = shared + trained * (gain + own)
+        scores = by_groups @ sizes / sizes.sum()
+        arms.append(Curves(*arm, np.arange(seeds), spent, scores, by_groups @ weights.T))
+    return arms
+
+
+def experiment(task="qa", strategies=("random", "margin"), seeds=3, rounds=2, **settings):
+    defaults = {
+        "model": "tiny",
+        "budget": {"batch": 50, "rounds": rounds},
+        "split": {"source": "blobs" if task == "classification" else "some/source", "test": 150},
+        "languages": ["en", "de"] if task == "translation" else None,
+    }
+    return Experiment.model_validate(
+        defaults | {"task": task, "strategies": strategies, "seeds": list(range(seeds))} | settings
+    )
+
+
+def write_study(folder, datasets, *, paper=None, missing=(), text="Who wrote it?", gains=None):
+    """Write the data files of {name: Experiment}; `missing` holds (dataset, *arm, seed, round)."""
+    stops = {run[:4]: run[4] for run in missing}
+    files = {}
+    for name, settings in datasets.items():
+        generator = np.random.default_rng(list(name.encode()))
+        for file, rows in dataset_rows(generator, name, settings, stops, text, gains or {}):
+            files.setdefault(file, []).append(pd.DataFrame(rows).assign(dataset=name))
+    for file, frames in files.items():
+        write_csv(pd.concat(frames).set_index("dataset").reset_index(), folder / f"{file}.csv")
+    example = {"prediction": text, "answer": "Hesburgh Library", "f1": 88.9, "f1_unnormalised": 80}
+    keys = ("dataset", "strategy", "filter", "seed", "round")
+    study = {
+        "format": FORMAT,
+        "name": folder.name,
+        "description": f"Simulated. {text}",
+        "paper": paper,
+        "versions": {"alqa": "0.1.0", "torch": "2.13.0"},
+        "missing": [dict(zip(keys, run, strict=True)) for run in missing],
+        "metric_example": example if paper == "lin2024" else None,
+        "datasets": {name: about(settings) for name, settings in datasets.items()},
+    }
+    write_json(folder / "study.json", study)
+    return folder
+
+
+def about(settings):
+    source = {"examples": 1504, "checksum": "0f" * 16, "credit": "Simulated", "dropped": {}}
+    sizes = {"pool": 1354, "test": 150, "pool_words": 30000, "pool_contexts": 259}
+    return {
+        "settings": settings.model_dump(mode="json"),
+        "metrics": METRICS[settings.task],
+        "signatures": {"bleu": "nrefs:1|case:mixed"} if settings.task == "translation" else {},
+        "models": {settings.model: "abc123"},
+        "sources": {settings.slices[0].source: source},
+        "facts": sizes | {"test_groups": 26, "dropped": {"repeated": 2}, "warnings": []},
+    }
+
+
+def dataset_rows(generator, name, settings, stops, text, gains):
+    strategies = [strategy.name for strategy in settings.strategies if strategy.name != "full"]
+    arms = {arm: gains.get(arm[0], 0) for arm in product(strategies, settings.filters)}
+    rounds, seeds = settings.budget.rounds, settings.seeds
+    for metric in METRICS[settings.task]:
+        finished = []
+        for curves in simulate(generator, arms, seeds=len(seeds), rounds=rounds, resamples=50):
+            ends = np.array([stops.get((name, *curves.arm, seed), rounds + 1) for seed in seeds])
+            done = ends > rounds
+            parts = (curves.seeds, curves.spent, curves.scores, curves.resampled)
+            finished.append(Curves(*curves.arm, *(part[done] for part in parts)))
+            seed, round_ = np.nonzero(np.arange(rounds + 1) < ends[:, None])
+            run = {"strategy": curves.strategy, "filter": curves.filter, "seed": seed}
+            run |= {"round": round_, "labelled": 50 * round_}
+            yield "metrics", run | {"metric": metric, "value": curves.scores[seed, round_]}
+            if metric == METRICS[settings.task][0]:
+                yield from run_rows(pd.DataFrame(run), settings.task)
+        comparison = compare(finished, groups=26)
+        yield "comparison", comparison.arms.assign(metric=metric)
+        yield "wins", comparison.pairs.assign(metric=metric)
+        if len(strategies) < len(settings.strategies):
+            full = {"strategy": "full", "filter": "none", "seed": 0, "round": [0, 1]}
+            yield "metrics", full | {"labelled": [0, 1354], "metric": metric, "value": [50, 80]}
+    yield "examples", {"strategy": np.repeat(strategies, 2), "id": "007", "text": text}
+    if settings.task == "translation":
+        yield from plane_rows(generator, strategies, rounds)
+    if settings.slices[0].source == "blobs":
+        yield from blob_rows(generator, strategies, rounds)
+
+
+def run_rows(run, task):
+    """Random buys 20 words a label and the others 30; a filter doubles the distinct contexts."""
+    words = run["labelled"] * np.where(run["strategy"] == "random", 20, 30)
+    contexts = run["labelled"] // np.where(run["filter"] == "none", 2, 1)
+    counts = {
+        "words": None if task == "classification" else words,
+        "contexts": contexts if task == "qa" else None,
+    }
+    yield "labels", run.assign(**counts, filter_ran_out=0)
+    jobs = run[run["round"] > 0].drop(columns="labelled").assign(hardware="CPU", precision="fp32")
+    scored = jobs[jobs["strategy"] != "random"]
+    yield "costs", scored.assign(step="score", seconds=1799.0, shared=scored["round"] == 1)
+    yield "costs", jobs.assign(step="select", seconds=1.0, shared=False)
+    yield "costs", jobs.assign(step="train", seconds=60.0, shared=False)
+
+
+def plane_rows(generator, strategies, rounds):
+    for (index, strategy), round_ in product(enumerate(strategies), range(1, rounds + 1)):
+        uncertainty, diversity = generator.beta(2, [4 + round_ / 2, 5], (300, 2)).T
+        score = index * uncertainty + (3 - index) * diversity
+        rows = {"uncertainty": uncertainty, "diversity": diversity}
+        picks = score > np.quantile(score, 0.9)
+        yield "plane", {"strategy": strategy, "round": round_, **rows, "selected": picks}
+
+
+def blob_rows(generator, strategies, rounds):
+    x, y = generator.normal([1.6, 0], [0.6, 1], (200, 2)).T
+    x = np.abs(x) * np.resize([-1, 1], 200)
+    yield "points", {"id": np.arange(200), "x": x, "y": y, "label": (x > 0).astype(int)}
+    for strategy in strategies:
+        round_ = np.array([0, *range(rounds + 1)])
+        rows = {"strategy": strategy, "round": round_, "id": np.arange(rounds + 2)}
+        yield "boundaries", rows | {"weight_x": 1.0, "weight_y": 1 / (1 + round_), "bias": 0.1}
