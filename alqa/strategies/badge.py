@@ -1,0 +1,16 @@
+"""Batch active learning by diverse gradient embeddings (Ash et al. 2020)."""
+
+import numpy as np
+
+from alqa.strategies.geometry import dot
+from alqa.strategies.picker import Picker
+from alqa.strategies.requirements import CheckedEvidence, needs
+from alqa.strategies.seeding import spread_out
+
+
+@needs("gradients")
+def badge(evidence: CheckedEvidence, picker: Picker) -> None:
+    """k-means++ seeding over the gradients, from the longest one."""
+    gradients = evidence.gradients
+    picker.pick_best(np.sqrt(dot(gradients, gradients)))
+    spread_out(gradients, picker)

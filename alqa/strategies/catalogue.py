@@ -1,0 +1,67 @@
+"""Strategies and filters by name.
+
+Each is imported only when it is asked for, so that editing one reruns only the arms that use it.
+"""
+
+import inspect
+from collections.abc import Callable
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from alqa.errors import InputError, suggest
+from alqa.strategies.custom import from_file, from_function
+from alqa.strategies.method import Method
+
+STRATEGIES = {
+    "random": "random:random",
+    "least_confidence": "uncertainty:least_confidence",
+    "margin": "uncertainty:margin",
+    "entropy": "uncertainty:entropy",
+    "least_confidence_dropout": "uncertainty:least_confidence_dropout",
+    "margin_dropout": "uncertainty:margin_dropout",
+    "entropy_dropout": "uncertainty:entropy_dropout",
+    "mean_std": "disagreement:mean_std",
+    "bald": "disagreement:bald",
+    "batch_bald": "batch_bald:batch_bald",
+    "vote_entropy": "disagreement:vote_entropy",
+    "kmeans": "kmeans:kmeans",
+    "kcenter": "kcenter:kcenter",
+    "badge": "badge:badge",
+    "egl": "impact:egl",
+    "density": "impact:density",
+    "nsp": "uncertainty:nsp",
+    "longest": "longest:longest",
+    "idds": "idds:idds",
+    "huds": "huds:huds",
+}
+
+FILTERS = {
+    "none": "filters:none",
+    "unique_context": "filters:unique_context",
+    "unique_embedding": "unique_embedding:unique_embedding",
+}
+
+
+def find_strategy(use: str | Callable[..., Any], folder: Path = Path()) -> Method:
+    """A built-in name, a function, or "file.py:function" with the file relative to `folder`."""
+    if callable(use):
+        return from_function(use)
+    file, colon, function = str(use).rpartition(":")
+    if colon:
+        return from_file(folder / Path(file).expanduser(), function)
+    if function.endswith(".py"):
+        raise InputError(f"strategy '{use}' names no function: write {use}:function")
+    return built_in("strategy", function, STRATEGIES)
+
+
+def find_filter(name: str) -> Method:
+    return built_in("filter", str(name), FILTERS)
+
+
+def built_in(kind: str, name: str, places: dict[str, str]) -> Method:
+    if name not in places:
+        raise InputError(f"unknown {kind} '{name}': {suggest(name, places)}")
+    module, attribute = places[name].split(":")
+    function = getattr(import_module(f"alqa.strategies.{module}"), attribute)
+    return Method(name, function, function.needs, Path(inspect.getfile(function)))

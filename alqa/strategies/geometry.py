@@ -1,0 +1,44 @@
+"""Products and distances of many points, in memory that grows with their number."""
+
+import numpy as np
+
+BLOCK = 2**21
+"""How many numbers a temporary array may hold."""
+
+
+def dot(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """Over the last axis, in double precision but without a double-precision copy."""
+    return np.einsum("...d,...d->...", first, second, dtype=float)
+
+
+def lengths(points: np.ndarray) -> np.ndarray:
+    """Euclidean lengths to divide by: 1 for a zero vector, whose cosines are then 0."""
+    squared = dot(points, points)
+    return np.sqrt(np.where(squared > 0, squared, 1))
+
+
+class Coverage:
+    """Each point's squared distance to the nearest of a growing set of centres.
+
+    It is most precise for points around the origin.
+    """
+
+    def __init__(self, points: np.ndarray) -> None:
+        self.squared_distances = np.full(len(points), np.inf)
+        self._points = points
+        self._squared_lengths = dot(points, points)
+
+    def add(self, centres: np.ndarray) -> None:
+        """Add (K, D) centres."""
+        centres = centres.astype(self._points.dtype, copy=False)
+        half_squared_lengths = np.vecdot(centres, centres) / 2
+        step = max(1, BLOCK // max(centres.shape))
+        for start in range(0, len(self._points), step):
+            block = slice(start, start + step)
+            points, known = self._points[block], self.squared_distances[block]
+            # |x - c|² = |x|² - 2 (x·c - |c|²/2) finds the nearest centre with one matrix product.
+            closeness = points @ centres.T - half_squared_lengths
+            nearer = self._squared_lengths[block] - 2 * closeness.max(axis=1) < known
+            # That form cancels badly, so measure again directly: a copy of a centre is at 0.
+            offsets = points[nearer] - centres[closeness[nearer].argmax(axis=1)]
+            known[nearer] = np.minimum(known[nearer], dot(offsets, offsets))

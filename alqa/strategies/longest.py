@@ -1,0 +1,10 @@
+"""The control that shows whether a strategy only buys more text."""
+
+from alqa.strategies.picker import Scores
+from alqa.strategies.requirements import CheckedEvidence, needs
+
+
+@needs("words")
+def longest(evidence: CheckedEvidence) -> Scores:
+    """Prefer examples with the most words."""
+    return evidence.words

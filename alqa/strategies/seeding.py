@@ -1,0 +1,34 @@
+"""k-means++ seeding (Arthur and Vassilvitskii 2007)."""
+
+import numpy as np
+
+from alqa.strategies.geometry import Coverage, dot
+from alqa.strategies.picker import Picker
+
+
+def spread_out(points: np.ndarray, picker: Picker) -> None:
+    """After a first pick, draw rows in proportion to their squared distance from the picks.
+
+    A pick's score is its distance, which is 0 once only copies of the picks are open.
+
+    Updating every distance after each pick would read all points each time. Instead, draw by the
+    old distances, which can only be too large, and accept with probability true / old: rejection
+    sampling, with the same distribution. Only a rejection brings the distances up to date.
+    """
+    coverage = Coverage(points)
+    coverage.add(points[picker.rows])
+    recent: list[int] = []
+    while not picker.full:
+        weights = coverage.squared_distances * picker.open
+        if not weights.any():
+            picker.pick_best(weights)
+            continue
+        row = picker.rng.choice(len(points), p=weights / weights.sum())
+        offsets = points[recent] - points[row]
+        squared_distance = dot(offsets, offsets).min(initial=weights[row])
+        if picker.rng.random() < squared_distance / weights[row]:
+            picker.pick(row, np.sqrt(squared_distance))
+            recent.append(row)
+        else:
+            coverage.add(points[recent])
+            recent.clear()

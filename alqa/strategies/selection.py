@@ -1,0 +1,80 @@
+"""Run a strategy under a filter and a budget."""
+
+from collections.abc import Callable
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+
+from alqa.errors import InputError
+from alqa.evidence import Evidence
+from alqa.strategies.catalogue import find_filter, find_strategy
+from alqa.strategies.method import Method
+from alqa.strategies.picker import Picker, Selection, expected_picks
+from alqa.strategies.requirements import checked, pool_size, require
+
+
+def select(
+    strategy: str | Callable[..., Any] | Method,
+    evidence: Evidence,
+    size: int,
+    seed: int = 0,
+    *,
+    filter: str = "none",
+    unit: str = "examples",
+    **options: Any,
+) -> np.ndarray:
+    """The rows of the pool to label next, in pick order.
+
+    `strategy` is a built-in name, "path/file.py:function" or a function, and `options` are its
+    own. `size` counts rows; with `unit="words"`, picking stops once `evidence.words` reach it.
+    """
+    return choose(strategy, evidence, size, seed, filter=filter, unit=unit, **options).rows
+
+
+def choose(
+    strategy: str | Callable[..., Any] | Method,
+    evidence: Evidence,
+    size: int,
+    seed: int = 0,
+    *,
+    filter: str = "none",
+    unit: str = "examples",
+    **options: Any,
+) -> Selection:
+    """As `select`, with the score of each pick and whatever else the strategy records."""
+    method = strategy if isinstance(strategy, Method) else find_strategy(strategy)
+    grouping = find_filter(filter)
+    options = method.check_options(options)
+    check_whole_number("size", size, least=1)
+    check_whole_number("seed", seed, least=0)
+
+    budget_needs = {"words"} if unit == "words" else set()
+    require(evidence, method.needs, f"strategy '{method.name}'")
+    require(evidence, grouping.needs, f"filter '{filter}'")
+    require(evidence, budget_needs, "a budget in words")
+    evidence = checked(evidence, method.needs | grouping.needs | budget_needs)
+
+    costs = evidence.words.astype(float) if unit == "words" else np.ones(pool_size(evidence))
+    if size > costs.sum():
+        raise InputError(f"cannot select {size} {unit} from a pool of {costs.sum():.0f}")
+
+    # With a stream of its own, a filter leaves the strategy's draws and ties as they were.
+    strategy_rng, filter_rng = np.random.default_rng(seed).spawn(2)
+    groups = grouping.function(evidence, expected_picks(costs, size), filter_rng)
+    picker = Picker(costs, size, strategy_rng, groups)
+    if method.takes_picker:
+        method.function(evidence, picker, **options)
+    else:
+        picker.fill(method.function(evidence, **options))
+    if not picker.full:
+        raise InputError(
+            f"strategy '{method.name}' stopped after {len(picker.rows)} picks: "
+            "go on until picker.full"
+        )
+    return picker.selection()
+
+
+def check_whole_number(name: str, value: object, least: int) -> None:
+    if not isinstance(value, Integral) or value < least:
+        raise InputError(f"{name} must be a whole number of at least {least}, not {value!r}")

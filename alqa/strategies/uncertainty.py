@@ -1,0 +1,44 @@
+"""Prefer what the model is unsure of. The dropout forms ask the members' mean distribution."""
+
+from alqa.strategies.distributions import consensus, shannon_entropy, top_gap
+from alqa.strategies.picker import Scores
+from alqa.strategies.requirements import CheckedEvidence, needs
+
+
+@needs("probs")
+def least_confidence(evidence: CheckedEvidence) -> Scores:
+    """Prefer examples whose likeliest output is least likely."""
+    return 1 - evidence.probs.max(axis=-1).astype(float)
+
+
+@needs("probs")
+def margin(evidence: CheckedEvidence) -> Scores:
+    """Prefer examples whose two likeliest outputs are closest."""
+    return -top_gap(evidence.probs)
+
+
+@needs("probs")
+def entropy(evidence: CheckedEvidence) -> Scores:
+    """Prefer examples whose probability is spread most evenly."""
+    return shannon_entropy(evidence.probs)
+
+
+@needs("member_probs")
+def least_confidence_dropout(evidence: CheckedEvidence) -> Scores:
+    return 1 - consensus(evidence.member_probs).max(axis=-1)
+
+
+@needs("member_probs")
+def margin_dropout(evidence: CheckedEvidence) -> Scores:
+    return -top_gap(consensus(evidence.member_probs))
+
+
+@needs("member_probs")
+def entropy_dropout(evidence: CheckedEvidence) -> Scores:
+    return shannon_entropy(consensus(evidence.member_probs))
+
+
+@needs("nll")
+def nsp(evidence: CheckedEvidence) -> Scores:
+    """Normalised sequence probability: prefer examples whose predicted output is unlikely."""
+    return evidence.nll

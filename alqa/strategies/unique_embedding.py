@@ -1,0 +1,20 @@
+"""The filter that allows one example for each region of the embedding space."""
+
+import numpy as np
+
+from alqa.strategies.clustering import cluster
+from alqa.strategies.picker import Groups
+from alqa.strategies.requirements import CheckedEvidence, needs
+
+
+@needs("embeddings", "labelled_embeddings")
+def unique_embedding(evidence: CheckedEvidence, size: int, rng: np.random.Generator) -> Groups:
+    """A group is a k-means cluster of the pool and the labelled examples together.
+
+    The L labelled examples close at most L clusters, so k = L + size leaves enough open.
+    """
+    pool, labelled = evidence.embeddings, evidence.labelled_embeddings
+    points = np.concatenate([pool, labelled], dtype=pool.dtype)
+    points -= points.mean(axis=0)
+    _, clusters = cluster(points, len(labelled) + size, rng)
+    return Groups(clusters[: len(pool)], clusters[len(pool) :])

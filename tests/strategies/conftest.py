@@ -1,0 +1,47 @@
+import numpy as np
+import pytest
+
+from alqa import Evidence
+
+
+def softmax(logits):
+    exponentials = np.exp(logits)
+    return exponentials / exponentials.sum(axis=-1, keepdims=True)
+
+
+@pytest.fixture
+def make_evidence():
+    """Every field, as the workflow hands it over: single precision, read-only, zero-padded.
+
+    Row i has context i % 12, and an embedding close to that context's. Contexts 0-2 are labelled.
+    """
+
+    def make(rows=60, copies_of_one=False):
+        rng = np.random.default_rng(0)
+        logits = 2 * rng.normal(size=(rows, 1, 5))
+        logits[::4, :, 3:] = -np.inf
+        probs = softmax(logits[:, 0])
+        contexts = np.arange(rows) % 12
+        centres = 10 * rng.normal(size=(12, 19))
+        numbers = {
+            "probs": probs,
+            "member_probs": softmax(logits + rng.normal(size=(rows, 4, 5))),
+            "nll": -np.log(probs.max(axis=1)),
+            "embeddings": centres[contexts] + 0.01 * rng.normal(size=(rows, 19)),
+            "gradients": rng.normal(size=(rows, 6)),
+            "gradient_lengths": rng.random((rows, 5)),
+        }
+        arrays = {field: array.astype(np.float32) for field, array in numbers.items()}
+        arrays |= {"words": rng.integers(1, 40, rows), "contexts": contexts}
+        if copies_of_one:
+            arrays = {field: array[[0] * rows] for field, array in arrays.items()}
+        arrays |= {
+            "ids": np.arange(rows),
+            "labelled_embeddings": centres[:3].astype(np.float32),
+            "labelled_contexts": np.arange(3),
+        }
+        for array in arrays.values():
+            array.flags.writeable = False
+        return Evidence(**arrays)
+
+    return make
