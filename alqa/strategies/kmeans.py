@@ -6,7 +6,7 @@ import numpy as np
 
 from alqa.strategies.clustering import cluster
 from alqa.strategies.geometry import dot
-from alqa.strategies.picker import Picker
+from alqa.strategies.picker import Picker, Scores
 from alqa.strategies.requirements import CheckedEvidence, needs
 
 CENTROIDS_AT_ONCE = 64
@@ -22,17 +22,18 @@ def kmeans(evidence: CheckedEvidence, picker: Picker) -> None:
     centroids, clusters = cluster(points, picker.size, picker.rng)
     sizes = np.bincount(clusters, minlength=len(centroids))
     centroids = centroids[np.argsort(-sizes, kind="stable")]
-    distances = distances_in_turn(centroids, points)
+    turns = in_turn(centroids, points)
     while not picker.full:
-        picker.pick_best(-next(distances))
+        centroid, closeness = next(turns)
+        row = picker.best(closeness)
+        picker.pick(row, -float(np.linalg.norm(points[row] - centroid)))
 
 
-def distances_in_turn(centroids: np.ndarray, points: np.ndarray) -> Iterator[np.ndarray]:
-    """The (N,) distances from one centroid after another, without end."""
-    squared_lengths = dot(points, points)
+def in_turn(centroids: np.ndarray, points: np.ndarray) -> Iterator[tuple[np.ndarray, Scores]]:
+    """One centroid after another, without end, each with scores that rank points by nearness."""
+    half_squared_lengths = dot(points, points) / 2
     while True:
         for start in range(0, len(centroids), CENTROIDS_AT_ONCE):
             block = centroids[start : start + CENTROIDS_AT_ONCE]
-            for centroid, products in zip(block, block @ points.T, strict=True):
-                squared = squared_lengths - 2 * products + dot(centroid, centroid)
-                yield np.sqrt(squared.clip(min=0))
+            # |x - c|² = |c|² - 2 (x·c - |x|²/2), where |c|² is the same for all points.
+            yield from zip(block, block @ points.T - half_squared_lengths, strict=True)
