@@ -1,0 +1,29 @@
+from snakemake.utils import min_version
+
+min_version("9.27")
+
+
+configfile: f"{workflow.basedir}/config.yaml"
+
+
+include: "rules/common.smk"
+include: "rules/data.smk"
+include: "rules/pretraining.smk"
+include: "rules/rounds.smk"
+include: "rules/report.smk"
+
+
+rule all:
+    default_target: True
+    input:
+        lambda _: [path for study in STUDIES.values() for path in plan.targets(study)],
+    localrule: True
+
+
+onstart:
+    with one_line_errors():
+        hooks.start(STUDIES.values())
+
+
+onerror:
+    hooks.fail(STUDIES.values())

@@ -1,0 +1,6 @@
+# Override any of these with: snakemake --config key=value
+studies: demo # names in studies/, or paths of study files; several as a,b or [a, b]
+data_dir: data # where sources are looked for, and downloaded to
+results_dir: results
+figures_dir: figures
+threads: null # for each job that runs a model; by default all cores, so one such job at a time

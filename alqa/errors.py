@@ -1,6 +1,8 @@
 """The one error that users are meant to read."""
 
-from collections.abc import Iterable
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 
 
@@ -13,3 +15,12 @@ def suggest(word: str, known: Iterable[str]) -> str:
     names = sorted(known)
     nearest = get_close_matches(word.lower(), names, n=1)
     return f"did you mean '{nearest[0]}'?" if nearest else f"use one of {', '.join(names)}"
+
+
+@contextmanager
+def one_line_errors() -> Iterator[None]:
+    """End the program on bad input, with its message and no traceback."""
+    try:
+        yield
+    except InputError as error:
+        sys.exit(f"alqa: {error}")

@@ -34,10 +34,14 @@ class Classifier:
     def predict(self, examples: pa.Table) -> list[str]:
         return self.model.predict(features(examples)).tolist()
 
-    def save(self, folder: Path) -> None:
+    @property
+    def weights(self) -> np.ndarray:
         """One row a class (one in all for two classes): the weights, then the bias."""
+        return np.column_stack([self.model.coef_, self.model.intercept_])
+
+    def save(self, folder: Path) -> None:
         folder.mkdir(parents=True)
-        np.save(folder / "weights.npy", np.column_stack([self.model.coef_, self.model.intercept_]))
+        np.save(folder / "weights.npy", self.weights)
 
 
 def linear_svm(strength: float = 1.0) -> LinearSVC:

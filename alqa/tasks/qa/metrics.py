@@ -42,17 +42,6 @@ def best_over_answers(
     return with_counts(scores)
 
 
-def worked_example() -> dict[str, str | float]:
-    """The example with which Lin 2024 explains F1, with and without MRQA's normalisation."""
-    prediction, answer = "the 14-story Theodore M. Hesburgh Library", "Theodore M. Hesburgh Library"
-    return {
-        "prediction": prediction,
-        "answer": answer,
-        "f1": 100 * f1(normalise(prediction), normalise(answer)),
-        "f1_unnormalised": 100 * f1(prediction.split(), answer.split()),
-    }
-
-
 SIGNATURE = "MRQA normalisation, best over the accepted answers"
 METRICS = {
     "f1": Metric(partial(best_over_answers, f1), percentage, SIGNATURE),

@@ -1,0 +1,150 @@
+"""Writing a study's data files from whatever has finished."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import groupby
+from pkgutil import resolve_name
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from alqa import examples
+from alqa.analysis.comparison import compare
+from alqa.analysis.csv_files import write_csv
+from alqa.analysis.curves import Curves
+from alqa.files import remove, write_json
+from alqa.results.illustrations import illustrations, is_flat, points
+from alqa.results.provenance import describe_study
+from alqa.results.runs import FinishedRound, finished_rounds
+from alqa.results.scoring import Scorer
+from alqa.settings import FULL
+from alqa.workflow.context import Context
+from alqa.workflow.plan import runs
+from alqa.workflow.preparation import SplitData
+from alqa.workflow.rounds import Run
+
+RUN = ["dataset", "strategy", "filter", "seed", "round"]
+ALWAYS_WRITTEN = {
+    "metrics": [*RUN, "labelled", "metric", "value"],
+    "labels": [*RUN, "labelled", "words", "contexts", "filter_ran_out"],
+    "costs": [*RUN, "step", "seconds", "shared", "hardware", "precision"],
+    "examples": ["dataset", "strategy", "id", "text"],
+    "comparison": ["dataset", "strategy", "filter", "metric"],
+    "wins": ["dataset", "strategy", "filter", "metric"],
+}
+WRITTEN_IF_ANY = ("plane", "points", "boundaries")
+DECIMALS = 6
+"""Far below any noise, and above the last bits in which machines' arithmetic differs."""
+
+Rows = Iterator[tuple[str, pd.DataFrame]]
+
+
+def collect(context: Context) -> None:
+    frames: dict[str, list[pd.DataFrame]] = defaultdict(list)
+    for dataset in context.study.datasets:
+        for name, frame in dataset_rows(context, dataset):
+            frames[name].append(frame.assign(dataset=dataset))
+    for name in (*ALWAYS_WRITTEN, *WRITTEN_IF_ANY):
+        path, first = (
+            context.figures / f"{name}.csv",
+            ALWAYS_WRITTEN.get(name, ["dataset", "strategy"]),
+        )
+        if frames[name]:
+            table = pd.concat(frames[name], ignore_index=True)
+            order = dict.fromkeys([*(column for column in first if column in table), *table])
+            write_csv(table[list(order)].round(DECIMALS), path)
+        elif name in ALWAYS_WRITTEN:
+            write_csv(pd.DataFrame(columns=first), path)
+        else:
+            remove(path)
+    missing = [row for frame in frames["missing"] for row in frame[RUN].to_dict("records")]
+    write_json(context.figures / "study.json", describe_study(context, missing))
+
+
+def dataset_rows(context: Context, dataset: str) -> Rows:
+    """Rows for each data file, by the file's name."""
+    split = SplitData(context, dataset)
+    experiment = split.experiment
+    if not split.is_current():
+        yield "missing", pd.DataFrame([{**key(run), "round": 0} for run in runs(context, dataset)])
+        return
+    parts = {part: examples.read(split.examples(part)) for part in ("pool", "test")}
+    pool = parts["pool"]
+    scorers = {
+        name: Scorer.on(metric, parts[metric.on], experiment.grouping)
+        for name, metric in resolve_name(split.task.metrics).items()
+    }
+    if is_flat(pool):
+        yield "points", points(pool)
+
+    curves = defaultdict(list)
+    for arm, arm_runs in groupby(runs(context, dataset), lambda run: (run.strategy, run.filter)):
+        complete = []
+        for run in arm_runs:
+            rounds = list(finished_rounds(run, parts))
+            if len(rounds) <= (1 if run.strategy == FULL else experiment.budget.rounds):
+                yield "missing", pd.DataFrame([{**key(run), "round": len(rounds)}])
+            if not rounds:
+                continue
+            labels = labels_so_far(run, rounds, pool)
+            scores = {
+                name: np.array([scorer(each.predictions[scorer.metric.on]) for each in rounds])
+                for name, scorer in scorers.items()
+            }
+            yield from run_rows(run, rounds, labels, scores)
+            if run.strategy == FULL:
+                continue
+            if (run.filter, run.seed_value) == ("none", experiment.seeds[0]):
+                for name, frame in illustrations(run, rounds, pool):
+                    yield name, frame.assign(strategy=run.strategy)
+            if len(rounds) > experiment.budget.rounds:
+                spent = labels["words" if experiment.budget.unit == "words" else "labelled"]
+                complete.append((run.seed_value, spent.to_numpy(float), scores))
+        if complete:
+            seeds, spents, by_seed = zip(*complete, strict=True)
+            for name in scorers:
+                values = np.array([each[name] for each in by_seed])
+                curves[name].append(
+                    Curves(*arm, np.array(seeds), np.array(spents), values[..., 0], values[..., 1:])
+                )
+
+    for name, arms in curves.items():
+        comparison = compare(arms, groups=scorers[name].groups)
+        yield "comparison", comparison.arms.assign(metric=name)
+        yield "wins", comparison.pairs.assign(metric=name)
+
+
+def key(run: Run) -> dict[str, Any]:
+    return {"strategy": run.strategy, "filter": run.filter, "seed": run.seed_value}
+
+
+def labels_so_far(run: Run, rounds: list[FinishedRound], pool: pa.Table) -> pd.DataFrame:
+    labelled = examples.take(pool, np.concatenate([each.rows for each in rounds]))
+    counts = np.cumsum([len(each.rows) for each in rounds])
+    totals = {}
+    if "words" in run.task.describes:
+        totals["words"] = examples.count_words(
+            labelled, examples.COLUMNS[run.experiment.task]
+        ).cumsum()
+    if "contexts" in run.task.describes:
+        totals["contexts"] = np.maximum.accumulate(examples.group_numbers(labelled, "context")) + 1
+    frame = pd.DataFrame({**key(run), "round": range(len(rounds)), "labelled": counts})
+    for name in ("words", "contexts"):
+        values = np.r_[0, totals[name]][counts] if name in totals else [None] * len(rounds)
+        frame[name] = pd.array(values, "Int64")
+    return frame.assign(filter_ran_out=[each.filter_ran_out for each in rounds])
+
+
+def run_rows(
+    run: Run, rounds: list[FinishedRound], labels: pd.DataFrame, scores: dict[str, np.ndarray]
+) -> Rows:
+    yield "labels", labels
+    for name, values in scores.items():
+        yield (
+            "metrics",
+            labels[[*key(run), "round", "labelled"]].assign(metric=name, value=values[:, 0]),
+        )
+    costs = [{"round": number, **cost} for number, each in enumerate(rounds) for cost in each.costs]
+    yield "costs", pd.DataFrame(costs).assign(**key(run), precision=run.experiment.precision)

@@ -1,0 +1,54 @@
+"""What produced a study's results: settings, versions, models and data."""
+
+from pkgutil import resolve_name
+from typing import Any
+
+from alqa.files import FORMAT
+from alqa.tasks.catalogue import TASKS
+from alqa.tasks.qa.example import worked_example
+from alqa.workflow.context import Context
+from alqa.workflow.job import Job
+from alqa.workflow.plan import Collect, jobs_behind, runs, trainings
+from alqa.workflow.preparation import FetchModel, FetchSource, SplitData
+from alqa.workflow.rounds import Trajectory
+
+
+def describe_study(context: Context, missing: list[dict[str, Any]]) -> dict[str, Any]:
+    study = context.study
+    versions: dict[str, set[str]] = {}
+    for job in jobs_behind(Collect(context).upstream()):
+        for package, version in current_record(job).get("versions", {}).items():
+            versions.setdefault(package, set()).add(version)
+    return {
+        "format": FORMAT,
+        "name": study.name,
+        "description": study.description,
+        "paper": study.paper,
+        "versions": {package: ", ".join(sorted(versions[package])) for package in sorted(versions)},
+        "missing": missing,
+        "metric_example": worked_example() if study.paper == "lin2024" else None,
+        "datasets": {name: describe_dataset(context, name) for name in study.datasets},
+    }
+
+
+def describe_dataset(context: Context, dataset: str) -> dict[str, Any]:
+    experiment = context.study.datasets[dataset]
+    metrics = resolve_name(TASKS[experiment.task].metrics)
+    ends = [
+        run if isinstance(run, Trajectory) else trainings(run)[-1] for run in runs(context, dataset)
+    ]
+    facts = {job: record["facts"] for job in jobs_behind(ends) if (record := current_record(job))}
+    return {
+        "settings": experiment.model_dump(mode="json"),
+        "metrics": list(metrics),
+        "signatures": {name: metric.signature for name, metric in metrics.items()},
+        "models": {
+            job.name: facts[job]["revision"] for job in facts if isinstance(job, FetchModel)
+        },
+        "sources": {job.source.name: facts[job] for job in facts if isinstance(job, FetchSource)},
+        "facts": facts.get(SplitData(context, dataset)),
+    }
+
+
+def current_record(job: Job) -> dict[str, Any]:
+    return (job.is_current() and job.stored()) or {}

@@ -1,0 +1,107 @@
+"""What can be refused before any job runs."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import pyarrow as pa
+
+from alqa.errors import InputError, suggest
+from alqa.settings import FULL, Experiment, Slice, Split
+from alqa.strategies.catalogue import find_filter, find_strategy
+from alqa.tasks.catalogue import TASKS
+from alqa.workflow.context import Context
+from alqa.workflow.preparation import SplitData
+
+
+@contextmanager
+def naming(context: Context, dataset: str) -> Iterator[None]:
+    """Put the study and the data set in front of an error."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{context.study.path}, data set '{dataset}': {error}") from None
+
+
+def check_study(context: Context) -> None:
+    for dataset, experiment in context.study.datasets.items():
+        with naming(context, dataset):
+            check_task(experiment)
+            check_arms(context, experiment)
+            for name, user in context.sources.values():
+                if user is experiment:
+                    context.source(name, experiment)
+            # A split that has yet to run makes this check itself, with the sizes that it finds.
+            split = SplitData(context, dataset)
+            if (record := split.stored()) and split.is_current():
+                check_budget(experiment, record["facts"])
+            elif experiment.budget.unit != "words" and (size := largest_pool(context, experiment)):
+                check_budget(experiment, {"pool": size})
+
+
+def check_task(experiment: Experiment) -> None:
+    task = TASKS[experiment.task]
+    if task.models and experiment.model not in task.models:
+        raise InputError(
+            f"unknown model '{experiment.model}': {suggest(experiment.model, task.models)}"
+        )
+    if task.models and experiment.pretraining:
+        raise InputError(f"{experiment.task} has no pretraining: set 'pretraining: null'")
+    budget, candidates = experiment.budget, experiment.scoring.candidates
+    if budget.unit == "words" and "words" not in task.describes:
+        raise InputError(f"{experiment.task} has no words to count: remove budget.unit")
+    if budget.unit != "words" and candidates and candidates < budget.batch:
+        raise InputError(
+            f"scoring.candidates is below budget.batch: raise it to {budget.batch} or more"
+        )
+
+
+def check_arms(context: Context, experiment: Experiment) -> None:
+    needs = {f"filter '{name}'": find_filter(name).needs for name in experiment.filters}
+    for strategy in experiment.strategies:
+        if FULL in (strategy.name, strategy.use):
+            if strategy.name != strategy.use or strategy.options:
+                raise InputError(
+                    f"'{FULL}' is the reference on the whole pool: list it by that name alone"
+                )
+            continue
+        found = find_strategy(strategy.use, context.folder)
+        found.check_options(strategy.options)
+        needs[f"strategy '{strategy.name}'"] = found.needs
+    for what, needed in needs.items():
+        if lacking := sorted(needed - TASKS[experiment.task].evidence):
+            raise InputError(
+                f"{what} needs {' and '.join(lacking)}, which {experiment.task} does not give: remove it"
+            )
+
+
+def largest_pool(context: Context, experiment: Experiment) -> int | None:
+    """The most examples that the pool can hold, as far as is known without reading it."""
+    part: Slice = experiment.slices[0]
+    whole = context.source(part.source, experiment).size
+    limits = [whole and max(whole - part.skip, 0), part.first, part.sample]
+    if isinstance(part, Split):
+        limits = [limit and max(limit - part.test, 0) for limit in limits] + [part.pool]
+    return min((limit for limit in limits if limit), default=None)
+
+
+def check_pool(job: SplitData, pool: pa.Table, facts: dict[str, Any]) -> dict[str, Any]:
+    """Show a new pool's warnings, check the budget, and return the facts for later checks."""
+    for warning in facts["warnings"]:
+        print(f"alqa: warning: data set '{job.dataset}': {warning}", file=sys.stderr)
+    if job.task.strata:
+        facts = {**facts, "strata": len(pool[job.task.strata].unique())}
+    check_budget(job.experiment, facts)
+    return facts
+
+
+def check_budget(experiment: Experiment, facts: dict[str, Any]) -> None:
+    budget = experiment.budget
+    pool = facts["pool_words" if budget.unit == "words" else "pool"]
+    initial = max(budget.initial, facts.get("strata", 0))
+    if (total := initial + budget.rounds * budget.batch) > pool:
+        raise InputError(
+            f"the budget of {total:,} {budget.unit} ({initial:,} + {budget.rounds:,} × {budget.batch:,}) "
+            f"is larger than the pool of {pool:,}: lower the budget, or widen the pool"
+        )

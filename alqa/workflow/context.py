@@ -1,0 +1,113 @@
+"""A study, and the folders that it runs in."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from alqa.data.catalogue import Source, locate
+from alqa.errors import InputError, suggest
+from alqa.settings import Experiment
+from alqa.study import Study, load_study
+from alqa.tasks.catalogue import TASKS
+from alqa.workflow.fingerprint import PACKAGE, digest
+
+HOME = PACKAGE.parent if (PACKAGE.parent / "Snakefile").exists() else PACKAGE / "_workflow"
+"""Where the Snakefile is: in a checkout, or inside the installed package."""
+
+
+@dataclass(frozen=True, eq=False)
+class Context:
+    study: Study
+    data_dir: Path
+    results_dir: Path
+    figures_dir: Path
+
+    @property
+    def results(self) -> Path:
+        return self.results_dir / self.study.name
+
+    @property
+    def figures(self) -> Path:
+        return self.figures_dir / self.study.name
+
+    @property
+    def folder(self) -> Path:
+        """Where the study's own paths start."""
+        return self.study.path.parent
+
+    def source(self, name: str, experiment: Experiment) -> Source:
+        return locate(name, experiment, self.data_dir, self.folder)
+
+    def model(self, name: str) -> Path | str:
+        """A model's folder if there is one, or else its name on the hub."""
+        folders = (start / Path(name).expanduser() for start in (self.folder, Path()))
+        return next((folder for folder in folders if folder.is_dir()), name)
+
+    @cached_property
+    def sources(self) -> dict[str, tuple[str, Experiment]]:
+        """By folder name. Data sets that read a source in the same way share it."""
+        found = {}
+        for experiment in self.study.datasets.values():
+            pretraining = [experiment.pretraining.data] if experiment.pretraining else []
+            for part in experiment.slices + pretraining:
+                found[source_key(part.source, experiment)] = part.source, experiment
+        return found
+
+    @cached_property
+    def models(self) -> dict[str, str]:
+        experiments = self.study.datasets.values()
+        return {
+            key(name): name for each in experiments for name in (each.model, each.scoring.encoder)
+        }
+
+    @cached_property
+    def pretrainings(self) -> dict[str, Experiment]:
+        experiments = self.study.datasets.values()
+        return {pretraining_key(each): each for each in experiments if each.pretraining}
+
+
+def key(name: str, *settings: Any) -> str:
+    """A folder name that people can recognise, and that differs wherever `settings` do."""
+    return f"{re.sub(r'[^A-Za-z0-9]+', '-', name).strip('-')[-50:]}-{digest([name, *settings])[:8]}"
+
+
+def source_key(name: str, experiment: Experiment) -> str:
+    return key(name, experiment.task, experiment.languages, experiment.label_column)
+
+
+def pretraining_key(experiment: Experiment) -> str:
+    return key(experiment.model, experiment.pretraining, learner_settings(experiment))
+
+
+def learner_settings(experiment: Experiment) -> dict[str, Any]:
+    return {name: getattr(experiment, name) for name in ("task", *TASKS[experiment.task].settings)}
+
+
+def find_study(name: str) -> Path:
+    """A path, or a name in `studies/` here or among the studies that ship with alqa."""
+    if Path(name).suffix.lower() in (".yaml", ".yml") or Path(name).is_file():
+        return Path(name).expanduser()
+    known = {path.stem: path for home in (HOME, Path()) for path in home.glob("studies/*.yaml")}
+    if name not in known:
+        raise InputError(f"no study '{name}': {suggest(name, known)}")
+    return known[name]
+
+
+def contexts(config: dict[str, Any]) -> dict[str, Context]:
+    """The studies that the workflow's configuration names, by name."""
+    folders = ("data_dir", "results_dir", "figures_dir")
+    for name in config:
+        if name not in (known := ("studies", "threads", *folders)):
+            raise InputError(f"configuration: unknown key '{name}': {suggest(name, known)}")
+    names = config["studies"]
+    found: dict[str, Context] = {}
+    for name in names if isinstance(names, list) else str(names).split(","):
+        study = load_study(find_study(str(name).strip()))
+        if study.name in found and found[study.name].study.path != study.path:
+            raise InputError(f"{study.path}: another study is named '{study.name}' too: rename one")
+        found[study.name] = Context(
+            study, *(Path(str(config[each])).expanduser() for each in folders)
+        )
+    return found

@@ -1,0 +1,77 @@
+"""What happens when a run starts, fails and ends."""
+
+import fcntl
+import sys
+from collections.abc import Iterable
+from typing import IO
+
+from alqa.errors import InputError
+from alqa.files import remove
+from alqa.workflow.context import Context
+from alqa.workflow.plan import Collect, Draw
+from alqa.workflow.runner import failures_folder
+
+LOCKS: list[IO[str]] = []
+"""Held until the process ends. Unlike Snakemake's own lock, they do not outlive a crash."""
+
+
+def start(studies: Iterable[Context]) -> None:
+    for context in studies:
+        lock(context)
+        remove(failures_folder(context))
+
+
+def lock(context: Context) -> None:
+    try:
+        context.results.mkdir(parents=True, exist_ok=True)
+        LOCKS.append((context.results / ".lock").open("a"))
+        fcntl.flock(LOCKS[-1], fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        raise InputError(
+            f"{context.results}: another run is working here: wait for it, or use another results_dir"
+        ) from None
+    except OSError as error:
+        raise InputError(f"{context.results}: {error.strerror}: use another results_dir") from None
+
+
+def report_so_far(context: Context) -> bool:
+    """Draw what has finished, if anything has."""
+    from alqa.analysis.report import draw
+    from alqa.results.collect import collect
+
+    ends = Collect(context).upstream()
+    if not any(job.is_current() for job in ends):
+        return False
+    if not all(job.is_current() for job in ends):
+        # The files that these records vouch for are about to be replaced.
+        remove(Collect(context).record)
+        remove(Draw(context).record)
+    collect(context)
+    draw(context.figures)
+    return True
+
+
+def show_results(context: Context) -> None:
+    from alqa.analysis.summary import summary
+
+    print(f"\n{context.study.name}\n{summary(context.figures)}")
+    print(f"Curves: {context.figures / 'curves.png'}\nReport: {context.figures / 'report.html'}")
+
+
+def fail(studies: Iterable[Context]) -> None:
+    """Report on the arms that did finish, and end with one line for each failure."""
+    lines = []
+    for context in studies:
+        failures = sorted(
+            {path.read_text("utf-8") for path in failures_folder(context).glob("*.txt")}
+        )
+        lines += failures
+        # With no failure of its own, the run was interrupted, and the user is waiting.
+        reported = any(
+            job.record.with_suffix(".log").exists() and not job.is_current()
+            for job in (Collect(context), Draw(context))
+        )
+        if failures and not reported and report_so_far(context):
+            print(f"What did finish is in {context.figures / 'report.html'}", file=sys.stderr)
+    for line in lines:
+        print(f"alqa: {line}", file=sys.stderr)

@@ -1,0 +1,107 @@
+"""A job: where it writes, what it follows, and the fingerprint of all that decides its result."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, fields
+from functools import cache
+from pathlib import Path
+from typing import Any, ClassVar, Self
+
+from alqa.errors import InputError
+from alqa.files import FORMAT, read_json
+from alqa.settings import Experiment
+from alqa.tasks.catalogue import TASKS, Task
+from alqa.workflow.context import HOME, Context
+from alqa.workflow.fingerprint import code_digest, digest, module_file
+
+
+@dataclass(frozen=True)
+class Job:
+    """The fields after `context` are the wildcards of the job's rule.
+
+    A job ends by writing its record, `<NAME>.json`, which holds its fingerprint.
+    """
+
+    context: Context
+
+    FOLDER: ClassVar[str]
+    """Under the study's results, with the fields in braces."""
+    NAME: ClassVar[str]
+    SCRIPT: ClassVar[str]
+
+    @classmethod
+    def from_wildcards(cls, context: Context, wildcards: Mapping[str, str]) -> Self:
+        values = {each.name: each.type(wildcards[each.name]) for each in fields(cls)[1:]}  # type: ignore[operator]
+        return cls(context, **values)
+
+    def upstream(self) -> list["Job"]:
+        return []
+
+    def settings(self) -> Any:
+        """The job's own slice of the study."""
+        return None
+
+    def code(self) -> Iterable[str | Path | None]:
+        """The modules and files that the script reaches without importing them."""
+        return []
+
+    def temporary_inputs(self) -> list[Path]:
+        """Large files of upstream jobs, which Snakemake keeps only while a job needs them."""
+        return []
+
+    @property
+    def folder(self) -> Path:
+        return self.context.results / self.FOLDER.format_map(vars(self))
+
+    @property
+    def record(self) -> Path:
+        return self.folder / f"{self.NAME.format_map(vars(self))}.json"
+
+    @property
+    def script(self) -> Path:
+        return HOME / "scripts" / f"{self.SCRIPT}.py"
+
+    def inputs(self) -> list[str]:
+        return [
+            str(path) for path in [job.record for job in self.upstream()] + self.temporary_inputs()
+        ]
+
+    def fingerprint(self, upstream: Iterable[str]) -> str:
+        files = (
+            module_file(each) if isinstance(each, str) else each for each in self.code() if each
+        )
+        return digest([self.settings(), code_digest([self.script, *files]), sorted(upstream)])
+
+    def stored(self) -> dict[str, Any] | None:
+        """The record, if the job has ever finished."""
+        try:
+            record = read_json(self.record)
+        except FileNotFoundError:
+            return None
+        except ValueError:
+            raise InputError(f"{self.record}: damaged: delete it, and its job runs again") from None
+        if record["format"] > FORMAT:
+            raise InputError(f"{self.record}: written by a newer alqa: upgrade this one")
+        return record
+
+    def is_current(self) -> bool:
+        record = self.stored()
+        return record is not None and record["fingerprint"] == expected_fingerprint(self)
+
+
+@cache
+def expected_fingerprint(job: Job) -> str:
+    """The fingerprint that a clean run of the study and the code, as they are now, would leave."""
+    return job.fingerprint(expected_fingerprint(each) for each in job.upstream())
+
+
+@dataclass(frozen=True)
+class DatasetJob(Job):
+    dataset: str
+
+    @property
+    def experiment(self) -> Experiment:
+        return self.context.study.datasets[self.dataset]
+
+    @property
+    def task(self) -> Task:
+        return TASKS[self.experiment.task]

@@ -1,0 +1,104 @@
+"""Every job of a study."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from alqa.settings import FULL
+from alqa.tasks.catalogue import TASKS
+from alqa.workflow.context import Context
+from alqa.workflow.fingerprint import PACKAGE
+from alqa.workflow.job import Job
+from alqa.workflow.rounds import Full, Run, Start, Train, Trajectory
+
+
+def runs(context: Context, dataset: str) -> Iterator[Run]:
+    experiment = context.study.datasets[dataset]
+    kind = Trajectory if TASKS[experiment.task].models else Run
+    for strategy in experiment.strategies:
+        for filter in ("none",) if strategy.use == FULL else experiment.filters:
+            for seed in experiment.seeds:
+                yield kind(context, dataset, str(seed), strategy.name, filter)
+
+
+def trainings(run: Run) -> list[Start | Train | Full]:
+    """The jobs that end the rounds of a run that takes several jobs, from round 0 on."""
+    if run.variant.use == FULL:
+        return [run.start, Full(run.context, run.dataset, run.seed)]
+    numbers = range(1, run.experiment.budget.rounds + 1)
+    return [run.start, *(run.in_round(Train, number) for number in numbers)]
+
+
+@dataclass(frozen=True)
+class Collect(Job):
+    """Scores the predictions, and writes the data files that the figures are drawn from."""
+
+    FOLDER = "_report"
+    NAME = SCRIPT = "collect"
+
+    def upstream(self) -> list[Job]:
+        found: dict[Job, None] = {}
+        for dataset in self.context.study.datasets:
+            for run in runs(self.context, dataset):
+                found |= dict.fromkeys([run] if isinstance(run, Trajectory) else trainings(run))
+        return list(found)
+
+    def settings(self) -> Any:
+        study = self.context.study
+        return study.description, study.paper, study.datasets
+
+    def code(self) -> list[str]:
+        return [TASKS[each.task].metrics for each in self.context.study.datasets.values()]
+
+
+@dataclass(frozen=True)
+class Draw(Job):
+    FOLDER = "_report"
+    NAME = SCRIPT = "draw"
+
+    def upstream(self) -> list[Job]:
+        return [Collect(self.context)]
+
+    def code(self) -> list[Path]:
+        files = (PACKAGE / "analysis").rglob("*.*")
+        return [path for path in files if path.suffix in (".csv", ".html", ".css", ".jinja", ".j2")]
+
+
+def jobs(context: Context) -> list[Job]:
+    return jobs_behind([Draw(context)])
+
+
+def jobs_behind(ends: Iterable[Job]) -> list[Job]:
+    """The given jobs and all that they follow, in an order in which they could run."""
+    ordered: dict[Job, None] = {}
+
+    def visit(job: Job) -> None:
+        if job not in ordered:
+            for each in job.upstream():
+                visit(each)
+            ordered[job] = None
+
+    for end in ends:
+        visit(end)
+    return list(ordered)
+
+
+def outdated(context: Context) -> list[str]:
+    """The records of finished jobs whose settings, code or data have changed since."""
+    return [
+        str(job.record) for job in jobs(context) if job.record.exists() and not job.is_current()
+    ]
+
+
+def targets(context: Context) -> list[str]:
+    """What a finished study holds. Snakemake remakes a lost file only if it is asked for."""
+    files = [Draw(context).record, context.figures / "metrics.csv", context.figures / "report.html"]
+    for job in Collect(context).upstream():
+        if isinstance(job, Trajectory):
+            files += [job.record, job.folder / "selected.csv"]
+        else:
+            files += [job.record, job.folder / "predictions.json"]
+        if isinstance(job, Train):
+            files.append(job.select.picks)
+    return [str(path) for path in files]

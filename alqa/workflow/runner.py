@@ -1,0 +1,139 @@
+"""What every script does around its work: find its job, report a failure, write the record."""
+
+import argparse
+import os
+import platform
+import shlex
+import sys
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, nullcontext
+from dataclasses import dataclass, field
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+from alqa.errors import InputError
+from alqa.files import FORMAT, atomic, write_json
+from alqa.study import load_study
+from alqa.workflow.checks import naming
+from alqa.workflow.context import Context
+from alqa.workflow.fingerprint import PACKAGE, digest
+from alqa.workflow.job import DatasetJob, Job
+
+PACKAGES = {name: name for name in ("alqa", "numpy", "torch", "transformers", "peft")}
+PACKAGES["sklearn"] = "scikit-learn"
+AnyJob = TypeVar("AnyJob", bound=Job)
+
+
+@dataclass
+class Work(Generic[AnyJob]):
+    job: AnyJob
+    resume: Path
+    """Where a long training keeps its state. The name holds the fingerprint, so none is stale."""
+    facts: dict[str, Any] = field(default_factory=dict)
+    """Stored in the record."""
+
+
+def command(job: Job, wildcards: Mapping[str, str]) -> str:
+    """The shell command that runs `job` with this same Python and this same alqa."""
+    context = job.context
+    folders = (context.study.path, context.data_dir, context.results_dir, context.figures_dir)
+    arguments = [
+        *folders,
+        type(job).__name__,
+        *(f"{name}={value}" for name, value in wildcards.items()),
+    ]
+    path = os.pathsep.join(filter(None, [str(PACKAGE.parent), os.environ.get("PYTHONPATH")]))
+    return shlex.join(
+        ["env", f"PYTHONPATH={path}", sys.executable, str(job.script), "--", *map(str, arguments)]
+    )
+
+
+@contextmanager
+def working_on(*kinds: type[AnyJob]) -> Iterator[Work[AnyJob]]:
+    """Yield the job that the command line names, which is of one of `kinds`."""
+    parser = argparse.ArgumentParser()
+    for name in ("study", "data_dir", "results_dir", "figures_dir"):
+        parser.add_argument(name, type=Path)
+    parser.add_argument("kind", choices=(by_name := {kind.__name__: kind for kind in kinds}))
+    parser.add_argument("wildcards", nargs="*")
+    given = parser.parse_args()
+    os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
+    os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
+
+    started = time.perf_counter()
+    try:
+        context = Context(
+            load_study(given.study), given.data_dir, given.results_dir, given.figures_dir
+        )
+    except InputError as error:
+        sys.exit(f"alqa: {error}")
+    job = by_name[given.kind].from_wildcards(
+        context, dict(each.split("=", 1) for each in given.wildcards)
+    )
+    print(f"{job.script.stem}: {job.folder}", flush=True)
+    with reporting_failure(job):
+        # From the records upstream, so that it is true even if the study has changed since those.
+        records = [each.stored() or {} for each in job.upstream()]
+        fingerprint = job.fingerprint(record["fingerprint"] for record in records)
+        work = Work(job, job.record.with_suffix(f".resume-{fingerprint}"))
+        with naming(context, job.dataset) if isinstance(job, DatasetJob) else nullcontext():
+            yield work
+        seconds = time.perf_counter() - started
+        record = {
+            "format": FORMAT,
+            "fingerprint": fingerprint,
+            "facts": work.facts,
+            "seconds": round(seconds, 3),
+            "hardware": hardware(),
+            "versions": {
+                name: version(name) for module, name in PACKAGES.items() if module in sys.modules
+            },
+        }
+        write_json(job.record, record)
+    for state in job.folder.glob(f"{job.record.stem}.resume-*"):
+        state.unlink()
+    print(f"done in {seconds:.1f} s on {record['hardware']}")
+
+
+@contextmanager
+def reporting_failure(job: Job) -> Iterator[None]:
+    """Leave one line where the end of the run finds it. Only a bug shows a traceback."""
+    try:
+        yield
+    except Exception as error:
+        log = job.record.with_suffix(".log")
+        if isinstance(error, InputError):
+            line = str(error)
+        elif isinstance(error, OSError) and error.errno:
+            line = f"{error.filename or job.folder}: {error.strerror}: mend that, and run again"
+        else:
+            note_failure(
+                job, f"{type(error).__name__}: {' '.join(str(error).split())[:300]}: see {log}"
+            )
+            raise
+        note_failure(job, line)
+        sys.exit(f"alqa: {line}")
+
+
+def failures_folder(context: Context) -> Path:
+    return context.results / "_failures"
+
+
+def note_failure(job: Job, line: str) -> None:
+    try:
+        with atomic(failures_folder(job.context) / f"{digest(job.record)}.txt") as scratch:
+            scratch.write_text(line, "utf-8")
+    except OSError:
+        pass  # A full disk must not hide the error that it caused.
+
+
+def hardware() -> str:
+    if (torch := sys.modules.get("torch")) and torch.cuda.is_available():
+        return torch.cuda.get_device_name()
+    cpuinfo = Path("/proc/cpuinfo")
+    lines = cpuinfo.read_text().splitlines() if cpuinfo.exists() else []
+    names = (line.partition(":")[2].strip() for line in lines if line.startswith("model name"))
+    threads = os.environ.get("OMP_NUM_THREADS", os.cpu_count())
+    return f"{next(names, platform.machine())}, {threads} thread(s)"

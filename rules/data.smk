@@ -1,0 +1,91 @@
+"""From sources to tokens. These go first, so that bad input shows before any training."""
+
+from alqa.workflow.preparation import Embed, FetchModel, FetchSource, SplitData, Tokenise
+
+
+rule fetch_source:
+    """Local, because compute nodes may have no network."""
+    input:
+        inputs(FetchSource),
+    output:
+        record(FetchSource),
+        file(FetchSource, "examples.arrow"),
+    log:
+        log_file(FetchSource),
+    priority: 2
+    localrule: True
+    params:
+        command=command(FetchSource),
+    shell:
+        RUN
+
+
+rule fetch_model:
+    """Local too."""
+    input:
+        inputs(FetchModel),
+    output:
+        record(FetchModel),
+        directory(file(FetchModel, "model")),
+    log:
+        log_file(FetchModel),
+    priority: 2
+    localrule: True
+    params:
+        command=command(FetchModel),
+    shell:
+        RUN
+
+
+rule split:
+    """A data set's pool and test set."""
+    input:
+        inputs(SplitData),
+    output:
+        record(SplitData),
+        file(SplitData, "pool.arrow"),
+        file(SplitData, "test.arrow"),
+    log:
+        log_file(SplitData),
+    priority: 2
+    params:
+        command=command(SplitData),
+    shell:
+        RUN
+
+
+rule tokenise:
+    """Once for all arms."""
+    input:
+        inputs(Tokenise),
+    output:
+        record(Tokenise),
+        file(Tokenise, "pool-tokens.arrow"),
+        file(Tokenise, "test-tokens.arrow"),
+    log:
+        log_file(Tokenise),
+    benchmark:
+        benchmark_file(Tokenise)
+    priority: 1
+    params:
+        command=command(Tokenise),
+    shell:
+        RUN
+
+
+rule embed:
+    """Sentence embeddings from a frozen encoder."""
+    input:
+        inputs(Embed),
+    output:
+        record(Embed),
+        file(Embed, "embeddings.npy"),
+    log:
+        log_file(Embed),
+    benchmark:
+        benchmark_file(Embed)
+    threads: MODEL_THREADS
+    params:
+        command=command(Embed),
+    shell:
+        RUN

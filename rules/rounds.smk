@@ -1,0 +1,157 @@
+"""Round 0, then score, select and train for each arm, seed and round."""
+
+from alqa.workflow.rounds import Full, Score, ScoreStart, Select, Start, Train, Trajectory
+
+
+rule start:
+    """Round 0. It is kept, with its model: making it again would rerun every arm."""
+    input:
+        inputs(Start),
+    output:
+        record(Start),
+        file(Start, "predictions.json"),
+        file(Start, "initial.csv"),
+    log:
+        log_file(Start),
+    benchmark:
+        benchmark_file(Start)
+    threads: MODEL_THREADS
+    params:
+        command=command(Start),
+    shell:
+        RUN
+
+
+rule score_start:
+    """Round 1's evidence, which is shared and kept likewise."""
+    input:
+        inputs(ScoreStart),
+    output:
+        record(ScoreStart),
+        file(ScoreStart, "evidence-{name}.npz"),
+    log:
+        log_file(ScoreStart),
+    benchmark:
+        benchmark_file(ScoreStart)
+    threads: MODEL_THREADS
+    params:
+        command=command(ScoreStart),
+    shell:
+        RUN
+
+
+rule score:
+    """A later round's evidence."""
+    input:
+        inputs(Score),
+    output:
+        record(Score),
+        temp(file(Score, "evidence-{name}.npz")),
+    log:
+        log_file(Score),
+    benchmark:
+        benchmark_file(Score)
+    priority: 1
+    threads: MODEL_THREADS
+    params:
+        command=command(Score),
+    shell:
+        RUN
+
+
+rule select:
+    """Needs no model."""
+    input:
+        inputs(Select),
+    output:
+        record(Select),
+        file(Select, "selected.csv"),
+    log:
+        log_file(Select),
+    benchmark:
+        benchmark_file(Select)
+    priority: 1
+    params:
+        command=command(Select),
+    shell:
+        RUN
+
+
+rule train:
+    """Its checkpoint lasts until the next round has used it."""
+    input:
+        inputs(Train),
+    output:
+        record(Train),
+        file(Train, "predictions.json"),
+        temp(directory(file(Train, "model"))),
+    log:
+        log_file(Train),
+    benchmark:
+        benchmark_file(Train)
+    priority: lambda wildcards: int(wildcards.round) > 1
+    threads: MODEL_THREADS
+    params:
+        command=command(Train),
+    shell:
+        RUN
+
+
+def last_rounds():
+    """A pattern for the `study` wildcard that matches only in front of a data set's last round."""
+    paths = [
+        f"{re.escape(name)}/{re.escape(dataset)}/[^/]+/[^/]+/[^/]+/round-{each.budget.rounds}/"
+        for name, context in STUDIES.items()
+        for dataset, each in context.study.datasets.items()
+        if each.keep_last_checkpoint
+    ]
+    return f"(?={'|'.join(paths) or '(?!)'})[^/]+"
+
+
+# The same, but the checkpoint stays, so that one more round costs one round.
+use rule train as train_last with:
+    output:
+        record(Train),
+        file(Train, "predictions.json"),
+        directory(file(Train, "model")),
+    wildcard_constraints:
+        study=last_rounds(),
+
+
+rule full:
+    """The reference trained on the whole pool."""
+    input:
+        inputs(Full),
+    output:
+        record(Full),
+        file(Full, "predictions.json"),
+    log:
+        log_file(Full),
+    benchmark:
+        benchmark_file(Full)
+    threads: MODEL_THREADS
+    params:
+        command=command(Full),
+    shell:
+        RUN
+
+
+rule trajectory:
+    """All rounds in one job, where a round takes milliseconds."""
+    input:
+        inputs(Trajectory),
+    output:
+        record(Trajectory),
+        file(Trajectory, "selected.csv"),
+        file(Trajectory, "rounds.npz"),
+    log:
+        log_file(Trajectory),
+    benchmark:
+        benchmark_file(Trajectory)
+    params:
+        command=command(Trajectory),
+    shell:
+        RUN
+
+
+ruleorder: full > train_last > train

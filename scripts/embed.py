@@ -1,0 +1,15 @@
+"""Embed a pool with a frozen encoder, once for all rounds."""
+
+from pkgutil import resolve_name
+
+import numpy as np
+
+from alqa import examples
+from alqa.files import atomic
+from alqa.workflow.preparation import Embed
+from alqa.workflow.runner import working_on
+
+with working_on(Embed) as work, atomic(work.job.embeddings) as scratch:
+    job = work.job
+    pool = examples.read(job.split.examples("pool"))
+    np.save(scratch, resolve_name(str(job.task.embed))(pool, job.experiment, job.encoder.model))

@@ -1,0 +1,12 @@
+"""Train the starting model on data from another domain."""
+
+from alqa import examples, loop
+from alqa.outputs import write_model
+from alqa.workflow.preparation import Pretrain
+from alqa.workflow.runner import working_on
+
+with working_on(Pretrain) as work:
+    job, pretraining = work.job, work.job.pretraining
+    learner = loop.load_learner(job.experiment, job.fetched.model, None, pretraining.seed)
+    learner.fit(examples.read(job.tokens), pretraining.training, pretraining.seed, work.resume)
+    write_model(job.model, learner)

@@ -1,0 +1,26 @@
+"""Pick a round's batch from the evidence."""
+
+from pkgutil import resolve_name
+
+import numpy as np
+
+from alqa import loop
+from alqa.outputs import read_arrays
+from alqa.picks import write_rows
+from alqa.workflow.rounds import PLANE_FUNCTION, Select
+from alqa.workflow.runner import working_on
+
+with working_on(Select) as work:
+    job, folder = work.job, work.job.context.folder
+    this = job.round_on(job.split.examples("pool"), job.earlier_picks)
+    arrays = read_arrays((each.evidence for each in job.scores), job.reads)
+    if job.embed:
+        arrays |= loop.fixed_embeddings(this, np.load(job.embed.embeddings, mmap_mode="r"))
+    evidence = loop.gather(this, job.reads, arrays)
+    picks = loop.select(this, job.variant, job.filter, evidence, folder)
+    write_rows(job.picks, this.pool, picks.rows, picks.columns)
+    if job.keeps_plane:
+        uncertainty, diversity = resolve_name(PLANE_FUNCTION)(evidence)
+        selected = np.isin(this.candidates, picks.rows)
+        columns = {"uncertainty": uncertainty, "diversity": diversity, "selected": selected}
+        write_rows(job.plane, this.pool, this.candidates, columns)

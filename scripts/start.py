@@ -1,0 +1,18 @@
+"""Round 0: train on the initial set, if there is one, and predict the test set."""
+
+from alqa import examples, loop
+from alqa.outputs import write_model, write_predictions
+from alqa.picks import write_rows
+from alqa.workflow.rounds import Start
+from alqa.workflow.runner import working_on
+
+with working_on(Start) as work:
+    job = work.job
+    pool = examples.read(job.tokens.examples("pool"))
+    rows = loop.initial_rows(job.experiment, pool, job.seed_value)
+    write_rows(job.picks, pool, rows, {})
+    learner = job.load_learner(None)
+    if job.checkpoint:
+        loop.train(learner, loop.Round(job.experiment, pool, rows, job.seed_value, 0), work.resume)
+        write_model(job.checkpoint, learner)
+    write_predictions(job.folder, learner, examples.read(job.tokens.examples("test")))

@@ -1,0 +1,19 @@
+"""Run all rounds of one seed of one arm."""
+
+from alqa import examples
+from alqa.trajectory import run_trajectory
+from alqa.workflow.rounds import Trajectory
+from alqa.workflow.runner import working_on
+
+with working_on(Trajectory) as work:
+    job = work.job
+    parts = {part: examples.read(job.split.examples(part)) for part in ("pool", "test")}
+    work.facts["steps"] = run_trajectory(
+        job.experiment,
+        job.variant,
+        job.filter,
+        parts,
+        job.seed_value,
+        job.context.folder,
+        job.folder,
+    )
