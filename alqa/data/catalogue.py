@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from difflib import get_close_matches
 from pathlib import Path
 
 from alqa.data.formats import DESCRIPTIONS, READERS, aligned_files, reader_of, with_ending
@@ -78,7 +79,8 @@ def question_answering(data_dir: Path) -> Iterator[Source]:
             size=size,
             credit=f"{MRQA_AUTHORS[Path(file).name]}; MRQA 2019 (Fisch et al.)",
         )
-    yield Source("demo/qa", "qa", f"{READERS}.squad", (DEMO / "qa.json",), credit=DEMO_CREDIT)
+    files = (DEMO / "qa.json",)
+    yield Source("demo/qa", "qa", f"{READERS}.squad", files, size=205, credit=DEMO_CREDIT)
 
 
 def translation(data_dir: Path, wanted: tuple[str, str] | None) -> Iterator[Source]:
@@ -113,7 +115,9 @@ def translation(data_dir: Path, wanted: tuple[str, str] | None) -> Iterator[Sour
     for split, on_hub in {"train": "train", "dev": "validation", "test": "test"}.items():
         hub = HubSplit("ahazeemi/iwslt14-en-fr", on_hub)
         yield corpus(f"iwslt/{split}", "fr", "Cettolo et al. 2014; TED", hub)
-    yield corpus("demo/translation", "de", DEMO_CREDIT, stem=DEMO / "translation")
+    yield replace(
+        corpus("demo/translation", "de", DEMO_CREDIT, stem=DEMO / "translation"), size=160
+    )
 
 
 def classification(data_dir: Path) -> Iterator[Source]:
@@ -173,5 +177,5 @@ def users_source(
     searched = " or ".join(dict.fromkeys(map(str, folders)))
     raise InputError(
         f"source '{name}' is not in the catalogue, nor a file in {searched}: "
-        f"{suggest(name, {*known, *nearby})}"
+        f"{suggest(name, {*known, *get_close_matches(name, nearby)})}"
     )

@@ -42,6 +42,7 @@ def store(source: Source, out: Path) -> dict[str, Any]:
         "credit": source.credit,
         "dropped": dict(+tally.dropped),
         "repaired": dict(+tally.repaired),
+        "warnings": [f"{source.name}: {n:,} {doubt}" for doubt, n in (+tally.doubted).items()],
     }
 
 

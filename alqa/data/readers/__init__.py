@@ -18,10 +18,12 @@ BATCH_ROWS = 10_000
 
 @dataclass
 class Tally:
-    """Counts of what was not taken as it stood, by the reason in plain words."""
+    """What a reader has to report, counted by the reason in plain words."""
 
     dropped: Counter[str] = field(default_factory=Counter)
     repaired: Counter[str] = field(default_factory=Counter)
+    doubted: Counter[str] = field(default_factory=Counter)
+    """Kept as they stand, though they may be mistakes."""
 
 
 def in_batches(rows: Iterable[dict[str, Any]], task: str) -> Iterator[pa.Table]:

@@ -37,10 +37,13 @@ def read(source: Source, tally: Tally) -> Iterator[pa.Table]:
             name = names[np.isnan(values).argmax()]
             raise InputError(
                 f"{path}, line {line}, column '{name}': {row[name]!r:.40} is not a plain number: "
-                "write it like 1234.5, or remove the row or the column"
+                f"write it like 1234{',' if commas else '.'}5, or remove the row or the column"
             )
     ids = [row.get("id") or None for row in rows.values()]
-    yield as_table(features, (row[label] for row in rows.values()), ids, names)
+    labels = [row[label] for row in rows.values()]
+    twins = len(set(labels)) - len({text.casefold() for text in labels})
+    tally.doubted["labels differ from another only in case, and count as classes"] += twins
+    yield as_table(features, labels, ids, names)
 
 
 def label_name(sheet: Sheet, wanted: tuple[str, ...], path: Path) -> str:
@@ -68,16 +71,18 @@ def feature_names(sheet: Sheet, label: str, path: Path) -> list[str]:
 
 
 def has_decimal_commas(cells: list[str]) -> bool:
-    """True only where that is certain: 1,234 alone might be over a thousand."""
+    """Whether most fractions have one. 1,234 does not count: it may be over a thousand."""
     thousands = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+")
-    certain = any("," in cell and not thousands.fullmatch(cell) for cell in cells)
-    return certain and not any("." in cell for cell in cells)
+    commas = sum("," in cell and not thousands.fullmatch(cell) for cell in cells)
+    return commas > sum("." in cell for cell in cells)
 
 
 def number(cell: str, decimal_comma: bool) -> float:
     """NaN for whatever is not a finite number."""
+    if decimal_comma and "." in cell:
+        return np.nan
     try:
-        value = float(cell.replace(",", ".") if decimal_comma else cell)
+        value = float((cell.replace(",", ".") if decimal_comma else cell).replace("−", "-"))
     except ValueError:
         return np.nan
     return value if abs(value) <= LARGEST else np.nan

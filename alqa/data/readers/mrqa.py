@@ -1,5 +1,6 @@
 """The MRQA 2019 format: a header line, then a context with its questions on each line."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -13,6 +14,7 @@ from alqa.data.readers.text import lines
 from alqa.errors import InputError
 
 LAYOUT = "each line of an MRQA file is a JSON object with a 'context' and its questions in 'qas'"
+OFF_TARGET = "questions have no span that reads as their answer: check 'char_spans' (inclusive)"
 
 
 class DetectedAnswer(Record):
@@ -45,7 +47,8 @@ def examples(source: Source, tally: Tally) -> Iterator[dict[str, Any]]:
     (path,) = source.files
     for number, line in enumerate(lines(path), 1):
         place = f"{path}, line {number}"
-        if not line.strip() or is_header(line, place):
+        line = line.rstrip()
+        if not line or is_header(line, place):
             continue
         passage = Passage.from_json(line, place, LAYOUT)
         for position, asked in enumerate(passage.qas, 1):
@@ -68,6 +71,8 @@ def is_header(line: str, place: str) -> bool:
 
 def spans_of(asked: Question, context: str, tally: Tally) -> list[Span]:
     """The file's own spans, even where their text differs from the answer's, as it often does."""
+    texts = [*asked.answers, *(answer.text for answer in asked.detected_answers)]
+    texts = list(filter(None, map(str.strip, texts)))
     spans = [
         (first, last + 1)
         for answer in asked.detected_answers
@@ -75,11 +80,19 @@ def spans_of(asked: Question, context: str, tally: Tally) -> list[Span]:
         if 0 <= first <= last < len(context) and context[first : last + 1].strip()
     ]
     if not spans:
-        texts = [*asked.answers, *(answer.text for answer in asked.detected_answers)]
-        spans = [
-            span
-            for text in filter(None, map(str.strip, texts))
-            for span in occurrences(text, context)
-        ]
+        spans = [span for text in texts for span in word_occurrences(text, context)]
         tally.repaired["answers with no valid span, found by their text"] += bool(spans)
+    elif {gist(context[start:end]) for start, end in spans}.isdisjoint(map(gist, texts)):
+        tally.doubted[OFF_TARGET] += 1
     return spans
+
+
+def word_occurrences(answer: str, context: str) -> list[Span]:
+    """Where `answer` stands as whole words, or failing that anywhere."""
+    whole = re.finditer(rf"(?<!\w){re.escape(answer)}(?!\w)", context)
+    return [match.span() for match in whole] or occurrences(answer, context)
+
+
+def gist(text: str) -> str:
+    """Without the case, articles and punctuation that MRQA ignored when it detected answers."""
+    return re.sub(r"\b(an?|the)\b|\W", "", text.casefold())

@@ -25,16 +25,14 @@ class Record(BaseModel):
             fault = error.errors()[0]
             key = "".join(f"[{k}]" if isinstance(k, int) else f".{k}" for k in fault["loc"])
             problem = "missing" if fault["type"] == "missing" else fault["msg"]
+            if "\n" not in text:  # `place` names the line
+                problem = problem.replace("line 1 column", "column")
             parts = (place, key.lstrip("."), problem, layout)
             raise InputError(": ".join(filter(None, parts))) from None
 
 
 def occurrences(answer: str, context: str) -> list[Span]:
-    """Where `answer` stands as whole words, or failing that anywhere."""
-    for pattern in (rf"(?<!\w){re.escape(answer)}(?!\w)", re.escape(answer)):
-        if spans := [match.span() for match in re.finditer(pattern, context)]:
-            return spans
-    return []
+    return [match.span() for match in re.finditer(re.escape(answer), context)]
 
 
 def trimmed(span: Span, context: str) -> Span:
