@@ -1,4 +1,4 @@
-"""Which files make a source, and which reader they get. A new format is one line here."""
+"""Which files make a source, and which reader they get. Formats are listed here."""
 
 from pathlib import Path
 

@@ -1,0 +1,75 @@
+import gzip
+import hashlib
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from threading import Thread
+
+import pytest
+
+from alqa.data import catalogue
+
+BODY = gzip.compress(
+    b'{"context": "Red.", "qas": [{"qid": "a", "question": "Which?", "answers": ["Red"]},'
+    b'{"qid": "b", "question": "Which?", "answers": ["Blue"]}]}\n'
+)
+MD5 = hashlib.md5(BODY).hexdigest()
+NAME = "mrqa/dev/DROP"
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        body = {"good": BODY, "short": BODY[:20], "wrong": BODY[::-1]}.get(self.path.split("/")[1])
+        if body is None or not self.path.endswith("/dev/DROP.jsonl.gz"):
+            self.send_error(404)
+            return
+        self.send_response(200)
+        self.send_header("Content-Length", str(len(BODY)))
+        self.end_headers()
+        self.wfile.write(body)
+
+
+@pytest.fixture
+def serve(monkeypatch):
+    monkeypatch.setitem(catalogue.MRQA_FILES, "dev/DROP", (MD5, 2))
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        url = f"http://127.0.0.1:{server.server_port}"
+        yield lambda behaviour: monkeypatch.setattr(catalogue, "MRQA_URL", f"{url}/{behaviour}")
+        server.shutdown()
+
+
+def test_a_download_is_kept_and_changes_no_fingerprint(serve, load, experiment, tmp_path):
+    serve("good")
+    source = catalogue.locate(NAME, experiment("qa"), tmp_path, tmp_path)
+    assert (source.present, source.fingerprint()) == (False, MD5)
+    table, facts = load(NAME, "qa")
+    assert (source.present, source.fingerprint(), facts["checksum"]) == (True, MD5, MD5)
+    assert [path.read_bytes() for path in (tmp_path / "mrqa/dev").iterdir()] == [BODY]
+    serve("absent")
+    assert load(NAME, "qa")[0] == table
+
+
+def test_a_faulty_question_does_not_block_a_published_file(serve, load):
+    serve("good")
+    table, facts = load(NAME, "qa")
+    assert table["id"].to_pylist() == ["a"]
+    assert list(facts["dropped"].values()) == [1]
+
+
+@pytest.mark.parametrize(
+    ("behaviour", "cause"),
+    [("short", "cut short after 20 of"), ("wrong", f"not the published {MD5}"), ("absent", "404")],
+)
+def test_a_bad_download_names_the_file_and_keeps_nothing(
+    behaviour, cause, serve, load, refusal, tmp_path
+):
+    serve(behaviour)
+    message = refusal(load, NAME, "qa")
+    assert message.startswith(str(tmp_path / "mrqa/dev/DROP.jsonl.gz"))
+    assert cause in message
+    assert not list((tmp_path / "mrqa/dev").iterdir())
+
+
+def test_a_file_already_there_is_checked_and_left_alone(write, load, refusal):
+    path = write("mrqa/dev/DROP.jsonl.gz", BODY)
+    assert "not the published 070eb2ac92d2b2fc1b99abeda97ac37a" in refusal(load, NAME, "qa")
+    assert path.read_bytes() == BODY
