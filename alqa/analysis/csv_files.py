@@ -19,14 +19,18 @@ FORMULA = re.compile(r"'*[=+\-@\t\r]")
 
 
 def write_csv(frame: pd.DataFrame, path: Path) -> None:
+    with atomic(path) as scratch:
+        scratch.write_bytes(csv_text(frame).encode())
+
+
+def csv_text(frame: pd.DataFrame) -> str:
     guarded = frame.copy()
     for column in frame.select_dtypes(exclude=["number", "bool"]):
         guarded[column] = frame[column].map(guard)
     # A lone "\r" is quoted only if it is part of the line terminator, which is then shortened.
     pieces = guarded.rename(columns=guard).to_csv(index=False, lineterminator="\r\n").split('"')
     pieces[::2] = [unquoted.replace("\r\n", "\n") for unquoted in pieces[::2]]
-    with atomic(path) as scratch:
-        scratch.write_bytes('"'.join(pieces).encode())
+    return '"'.join(pieces)
 
 
 def read_csv(path: Path) -> pd.DataFrame:

@@ -7,13 +7,14 @@ from typing import Any
 
 import pandas as pd
 
-from alqa.analysis.csv_files import read_csv
+from alqa.analysis.csv_files import TEXT_COLUMNS, read_csv
 from alqa.errors import InputError
 from alqa.files import FORMAT, read_json
 from alqa.settings import FULL
 
 ARM = ["strategy", "filter"]
 RUN = [*ARM, "seed"]
+UNITS = {"qa": "questions", "translation": "sentences", "classification": "examples"}
 COLUMNS = {
     "metrics": [*RUN, "round", "labelled", "metric", "value"],
     "labels": [*RUN, "round", "labelled", "words", "contexts", "filter_ran_out"],
@@ -22,7 +23,10 @@ COLUMNS = {
         *("high", "verdict", "labels_saved", "labels_saved_low", "labels_saved_high"),
         *("detectable", "p_holm", "seeds", "paired_seeds", "note"),
     ],
-    "wins": [*ARM, "other_strategy", "other_filter", "metric", "difference", "verdict"],
+    "wins": [
+        *(*ARM, "other_strategy", "other_filter", "metric", "difference", "low", "high"),
+        *("verdict", "paired_seeds"),
+    ],
     "costs": [*RUN, "round", "step", "seconds", "shared", "hardware", "precision"],
     "examples": ["strategy", "id", "text"],
     "plane": ["strategy", "round", "uncertainty", "diversity", "selected"],
@@ -46,6 +50,10 @@ class Results:
         if name not in self.files:
             self.files[name] = read_rows(self.folder / f"{name}.csv", ["dataset", *COLUMNS[name]])
         return self.files[name]
+
+    @property
+    def filters(self) -> list[str]:
+        return list(dict.fromkeys(name for dataset in self.datasets for name in dataset.filters))
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,6 +89,20 @@ class Dataset:
         return self.settings["filters"]
 
     @property
+    def base_filter(self) -> str:
+        """The filter to show where there is room for one."""
+        return "none" if "none" in self.filters else self.filters[0]
+
+    @property
+    def seeds(self) -> int:
+        return len(self.settings["seeds"])
+
+    @property
+    def unit(self) -> str:
+        """What `labelled` counts."""
+        return UNITS[self.settings["task"]]
+
+    @property
     def missing(self) -> list[dict[str, Any]]:
         return [run for run in self.results.study["missing"] if run["dataset"] == self.name]
 
@@ -95,10 +117,22 @@ class Dataset:
         return arms.fillna({"verdict": "unfinished", "seeds": 0, "note": ""})
 
     @cached_property
-    def scores(self) -> pd.DataFrame:
-        """Every round's metrics, with the words labelled by then."""
-        words = self["labels"][[*RUN, "round", "words"]]
-        return self["metrics"].merge(words, on=[*RUN, "round"], how="left")
+    def scores(self) -> dict[Any, pd.DataFrame]:
+        """Each round's value and the words labelled by then, by metric, strategy and filter."""
+        words = self["labels"][[*RUN, "round", "words"]].astype({"words": float})
+        rows = self["metrics"].merge(words, on=[*RUN, "round"], how="left")
+        return dict(list(rows.groupby(["metric", *ARM])))
+
+    def against_unfiltered(self) -> pd.DataFrame:
+        """Each filtered arm's difference from its unfiltered self, in the main metric."""
+        pairs = self["wins"]
+        return pairs[(pairs["metric"] == self.metric) & (pairs["filter"] != pairs["other_filter"])]
+
+    def finished(self, name: str) -> pd.DataFrame:
+        """The rows of `<name>.csv` that belong to finished runs."""
+        rows = self[name]
+        unfinished = [tuple(run[key] for key in RUN) for run in self.missing]
+        return rows[~pd.MultiIndex.from_frame(rows[RUN]).isin(unfinished)]
 
     def full(self, metric: str) -> pd.Series:
         """Each seed's score when trained on the whole pool."""
@@ -124,11 +158,12 @@ def read_rows(path: Path, columns: list[str]) -> pd.DataFrame:
     try:
         rows = read_csv(path)
     except (FileNotFoundError, pd.errors.EmptyDataError):
-        return pd.DataFrame(columns=columns)
+        rows = pd.DataFrame()
     except ValueError:
         raise InputError(f"{path}: damaged: write it again with 'alqa report'") from None
     if rows.empty:
-        return pd.DataFrame(columns=columns)
+        types = {column: "str" if column in TEXT_COLUMNS else float for column in columns}
+        return pd.DataFrame(columns=columns).astype(types)
     if absent := [column for column in columns if column not in rows]:
         raise InputError(f"{path}: no column '{absent[0]}': write it again with 'alqa report'")
     return rows

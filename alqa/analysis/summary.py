@@ -16,7 +16,7 @@ def summary(folder: Path) -> str:
 
 
 def block(dataset: Dataset) -> str:
-    seeds = len(dataset.settings["seeds"])
+    seeds = dataset.seeds
     title = f"{dataset.name}: {metric_name(dataset.metric)}, {counted(seeds, 'seed')}"
     if dataset.missing:
         title += f", {counted(len(dataset.missing), 'run')} unfinished"

@@ -1,5 +1,8 @@
 """How metrics, arms and numbers are written for a reader."""
 
+import re
+import zlib
+
 import pandas as pd
 
 METRICS = {
@@ -27,3 +30,10 @@ def number(value: float, spec: str = ".2f") -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def file_stem(*parts: str) -> str:
+    """A name that any shell, browser and LaTeX take as it is, and that stays distinct."""
+    name = "-".join(parts)
+    plain = re.sub(r"[^a-z0-9_-]+", "_", name.lower())
+    return plain if plain == name else f"{plain}-{zlib.crc32(name.encode()):08x}"

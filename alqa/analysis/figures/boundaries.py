@@ -1,0 +1,98 @@
+"""A linear classifier on two features: its boundary query by query, and the three scenarios."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.lines import AxLine
+
+from alqa.analysis.figures.chart import Chart, grid, label_edges
+from alqa.analysis.figures.looks import Look
+from alqa.analysis.results import Dataset
+from alqa.analysis.wording import file_stem
+
+STEPS = 6
+AXES = ("First feature", "Second feature")
+CLASSES: list[Look] = [{"color": "#9ECAE1", "marker": "o"}, {"color": "#F3CF8B", "marker": "s"}]
+LABELLED: Look = {"color": "black", "marker": "o", "markerfacecolor": "none", "linestyle": ""}
+QUERIED: Look = {"color": "#CC3311", "marker": "X", "markersize": 6.5, "linestyle": ""}
+BOUNDARY: Look = {"color": "black"}
+
+
+def steps(dataset: Dataset) -> Iterator[Chart]:
+    """A row a strategy and a column a round."""
+    points, models = dataset["points"], dataset["boundaries"]
+    if points.empty or models.empty:
+        return
+    models = models.merge(points[["id", "x", "y"]], on="id")
+    strategies = [name for name in dataset.strategies if name in set(models["strategy"])]
+    last = models["round"].max()
+    # The first queries move the boundary most; the last round shows where it ends up.
+    rounds = sorted({*range(min(last, STEPS - 1)), last})
+    panels = [(name, number) for name in strategies for number in rounds]
+    figure, axes = grid(
+        [f"{name}\nround {number}" for name, number in panels],
+        note=f"{dataset.name}, first seed. The boundary is the model's after that round's labels.",
+        legend=legend(points, "labelled before", "labelled in this round"),
+        columns=len(rounds),
+        size=(1.7, 1.9),
+        shared=True,
+    )
+    for ax, (name, number) in zip(axes, panels, strict=True):
+        own = models[models["strategy"] == name]
+        before, now = own[own["round"] < number], own[own["round"] == number]
+        if len(now):
+            model = now[["weight_x", "weight_y", "bias"]].to_numpy()[0]
+            plot(ax, points, before[["x", "y"]].to_numpy(), now[["x", "y"]].to_numpy(), model)
+    label_edges(axes, *AXES)
+    title = f"{dataset.name}: the boundary, query by query"
+    yield Chart(file_stem("boundaries", dataset.name), title, figure, dataset.name)
+
+
+def scenarios(dataset: Dataset) -> Iterator[Chart]:
+    points = dataset["points"]
+    source = (dataset.settings["split"] or dataset.settings["pool"])["source"]
+    if source != "blobs" or points["label"].nunique() != 2:
+        return
+    from alqa.analysis.scenarios import fit, simulate  # Few studies need scikit-learn.
+
+    outcomes = simulate(points[["x", "y"]].to_numpy())
+    figure, axes = grid(
+        [f"{name}\n{len(labelled) - 2} queries" for name, labelled in outcomes.items()],
+        note="A linear SVM asks for the pool's point nearest its boundary, for each point of a "
+        "stream that falls inside its margin, or for a point that it makes up on its boundary.",
+        legend=legend(points, "labelled at the start", "queried"),
+        size=(2.6, 2.6),
+        shared=True,
+    )
+    for ax, labelled in zip(axes, outcomes.values(), strict=True):
+        plot(ax, points, labelled[:2], labelled[2:], fit(labelled))
+    label_edges(axes, *AXES)
+    title = f"{dataset.name}: three scenarios"
+    yield Chart(file_stem("scenarios", dataset.name), title, figure, dataset.name)
+
+
+def legend(points: pd.DataFrame, labelled: str, queried: str) -> dict[str, Look]:
+    labels = sorted(set(points["label"]))
+    classes = {
+        f"class {label}": look | {"linestyle": ""}
+        for label, look in zip(labels, CLASSES, strict=False)
+    }
+    return classes | {labelled: LABELLED, queried: QUERIED, "boundary": BOUNDARY}
+
+
+def plot(
+    ax: Axes, points: pd.DataFrame, labelled: np.ndarray, queried: np.ndarray, model: np.ndarray
+) -> None:
+    for (_, members), look in zip(points.groupby("label"), CLASSES, strict=False):
+        ax.plot(members["x"], members["y"], linestyle="", markersize=2.5, rasterized=True, **look)
+    ax.plot(*labelled.T, **LABELLED)
+    ax.plot(*queried.T, **QUERIED)
+    ax.grid(False)
+    weights, bias = model[:2], model[2]
+    if weights.any():
+        foot = -bias * weights / (weights @ weights)
+        along = np.array([-weights[1], weights[0]]) / np.hypot(*weights)
+        # As an artist, the line does not stretch the axes to hold its two points.
+        ax.add_artist(AxLine(foot, foot + along, None, **BOUNDARY))

@@ -1,0 +1,123 @@
+"""A grid of panels with a legend and a note, and the files made of it."""
+
+import io
+import math
+import textwrap
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+import matplotlib.style
+import seaborn as sns
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
+from matplotlib.lines import Line2D
+
+from alqa.analysis.figures.looks import Look
+
+MIN_WIDTH = 5.0
+"""In inches, as are all sizes here."""
+NOTE_CHARACTERS_AN_INCH = 17
+STYLE = {
+    "font.family": "DejaVu Sans",
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.edgecolor": "0.4",
+    "grid.color": "0.92",
+    "lines.markersize": 4,
+    "legend.frameon": False,
+    "pdf.fonttype": 42,  # Publishers refuse the default, Type 3.
+    "savefig.dpi": 150,
+    "text.parse_math": False,
+}
+
+
+@contextmanager
+def theme() -> Iterator[None]:
+    """The same style whatever the user's matplotlibrc says."""
+    context = sns.plotting_context("paper", font_scale=0.9)
+    with (
+        matplotlib.style.context(["default", sns.axes_style("whitegrid"), context, STYLE]),
+        warnings.catch_warnings(),
+    ):
+        warnings.filterwarnings("ignore", "Glyph .* missing from font")
+        yield
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    """A chart once rendered, which is far smaller than its figure."""
+
+    name: str
+    title: str
+    dataset: str | None
+    width: float
+    png: bytes
+    pdf: bytes
+
+    def files(self) -> dict[str, bytes]:
+        return {f"{self.name}.png": self.png, f"{self.name}.pdf": self.pdf}
+
+
+@dataclass(frozen=True, eq=False)
+class Chart:
+    name: str
+    title: str
+    figure: Figure
+    dataset: str | None = None
+
+    def render(self) -> Picture:
+        png, pdf = io.BytesIO(), io.BytesIO()
+        # Laying out is the slow part: do it once, and not at each save.
+        ConstrainedLayoutEngine().execute(self.figure)
+        self.figure.set_layout_engine(None)
+        self.figure.savefig(png, format="png")
+        self.figure.savefig(pdf, format="pdf", metadata={"CreationDate": None})
+        width = self.figure.get_figwidth()
+        return Picture(self.name, self.title, self.dataset, width, png.getvalue(), pdf.getvalue())
+
+
+def grid(
+    titles: list[str],
+    *,
+    note: str,
+    legend: dict[str, Look] | None = None,
+    columns: int | None = None,
+    size: tuple[float, float] = (2.7, 2.2),
+    shared: bool = False,
+) -> tuple[Figure, list[Axes]]:
+    """A panel of `size` for each title; `shared` panels have the same scales."""
+    columns = columns or (len(titles) if len(titles) <= 4 else 3 if len(titles) in (5, 6, 9) else 4)
+    rows = math.ceil(len(titles) / columns)
+    width = max(columns * size[0], MIN_WIDTH)
+    panel_width = width / columns
+    lines = textwrap.wrap(note, int(width * NOTE_CHARACTERS_AN_INCH))
+    labels = [textwrap.fill(label, 40) for label in legend or {}]
+    entry_width = 0.6 + 0.065 * min(max(map(len, labels), default=0), 40)
+    legend_rows = math.ceil(len(labels) / max(width // entry_width, 1))
+    height = rows * size[1] * (panel_width / size[0]) ** 0.5 + 0.13 * len(lines) + 0.2 * legend_rows
+
+    figure = Figure((width, height), layout="constrained")
+    axes = list(figure.subplots(rows, columns, squeeze=False, sharex=shared, sharey=shared).flat)
+    for ax, title in zip(axes, titles, strict=False):
+        wrapped = (textwrap.fill(line, int(panel_width * 12)) for line in title.splitlines())
+        ax.set_title("\n".join(wrapped))
+    for index in range(len(titles), len(axes)):
+        axes[index].remove()
+        axes[index - columns].tick_params(labelbottom=True)
+    if legend:
+        handles = [Line2D([], [], **look) for look in legend.values()]
+        ncols = math.ceil(len(labels) / legend_rows)
+        figure.legend(handles, labels, loc="outside upper center", ncols=ncols, handlelength=2.6)
+    figure.supxlabel("\n".join(lines), fontsize=7, color="0.3")
+    return figure, axes[: len(titles)]
+
+
+def label_edges(axes: list[Axes], x: str, y: str) -> None:
+    """Name the axes of shared panels once a column and once a row."""
+    columns = axes[0].get_gridspec().ncols  # type: ignore[union-attr]
+    for index, ax in enumerate(axes):
+        ax.set_xlabel(x if index + columns >= len(axes) else "", visible=True)
+        ax.set_ylabel(y if index % columns == 0 else "")

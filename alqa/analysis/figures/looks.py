@@ -1,0 +1,82 @@
+"""One look for each strategy, in every figure.
+
+The colours are from Okabe and Ito's and Paul Tol's schemes for colour-blind readers. No scheme
+keeps twenty colours apart, so markers differ too, and long lists are drawn a family at a time.
+"""
+
+import zlib
+from collections.abc import Iterable
+from typing import Any
+
+Look = dict[str, Any]
+"""Keywords for `Axes.plot`."""
+
+RANDOM: Look = {"color": "#000000", "linestyle": "--", "marker": ""}
+FILTERED_RANDOM: Look = {"color": "#888888", "marker": "."}
+FULL: Look = {"color": "#666666", "linestyle": ":", "marker": ""}
+FAMILIES = {
+    "uncertainty": {
+        "least_confidence": ("#0072B2", "o"),
+        "margin": ("#E69F00", "s"),
+        "entropy": ("#009E73", "^"),
+        "nsp": ("#4477AA", "v"),
+        "egl": ("#882255", "X"),
+    },
+    "dropout": {
+        "least_confidence_dropout": ("#56B4E9", "o"),
+        "margin_dropout": ("#997700", "s"),
+        "entropy_dropout": ("#117733", "^"),
+    },
+    "disagreement": {
+        "bald": ("#332288", "D"),
+        "batch_bald": ("#CC6677", "P"),
+        "mean_std": ("#999933", "v"),
+        "vote_entropy": ("#CC79A7", "D"),
+    },
+    "diversity and hybrids": {
+        "badge": ("#D55E00", "X"),
+        "kmeans": ("#44AA99", "<"),
+        "kcenter": ("#AA4499", ">"),
+        "huds": ("#CC3311", "o"),
+        "idds": ("#009988", "s"),
+        "density": ("#88CCEE", "P"),
+    },
+    "others": {"longest": ("#DDAA33", "^")},
+}
+BUILT_IN = {name: look for family in FAMILIES.values() for name, look in family.items()}
+SPARE = [
+    *(("#004488", "d"), ("#EE7733", "p"), ("#33BBEE", "h"), ("#AA3377", "*")),
+    *(("#228833", "<"), ("#CCBB44", ">"), ("#EE99AA", "P"), ("#777777", "X")),
+]
+FILTERS: dict[str, Look] = {
+    "none": {"linestyle": "-", "marker": "o"},
+    "unique_context": {"linestyle": (0, (4, 1.5)), "marker": "s", "markerfacecolor": "white"},
+    "unique_embedding": {"linestyle": (0, (1, 1)), "marker": "^", "markerfacecolor": "white"},
+}
+MOST_LINES = 6
+
+
+def strategy_looks(strategies: Iterable[str]) -> dict[str, Look]:
+    """A user's strategy takes the spare look that its name points to, or the next free one."""
+    chosen = dict(BUILT_IN)
+    free: list[tuple[str, str]] = []
+    for name in sorted(set(strategies) - {"random", *BUILT_IN}):
+        free = free or list(SPARE)
+        start = zlib.crc32(name.encode()) % len(SPARE)
+        chosen[name] = next(look for look in SPARE[start:] + SPARE[:start] if look in free)
+        free.remove(chosen[name])
+    looks = {name: {"color": colour, "marker": marker} for name, (colour, marker) in chosen.items()}
+    return looks | {"random": RANDOM}
+
+
+def panels_of(strategies: list[str]) -> dict[str, list[str]]:
+    """The strategies besides random, in groups that are few enough to share a panel."""
+    rivals = [name for name in strategies if name != "random"]
+    if len(rivals) <= MOST_LINES:
+        return {"": rivals}
+    groups = {family: [name for name in rivals if name in own] for family, own in FAMILIES.items()}
+    others = groups.pop("others") + [name for name in rivals if name not in BUILT_IN]
+    for start in range(0, len(others), MOST_LINES):
+        title = f"others ({start // MOST_LINES + 1})" if start else "others"
+        groups[title] = others[start : start + MOST_LINES]
+    return {title: names for title, names in groups.items() if names}

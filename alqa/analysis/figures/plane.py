@@ -1,0 +1,47 @@
+"""What each strategy selects, in the plane of uncertainty and diversity."""
+
+from collections.abc import Iterator
+
+import seaborn as sns
+from matplotlib.cm import ScalarMappable
+from matplotlib.colors import Normalize
+from matplotlib.ticker import MaxNLocator
+
+from alqa.analysis.figures.chart import Chart, grid, label_edges
+from alqa.analysis.figures.looks import Look
+from alqa.analysis.results import Dataset
+from alqa.analysis.wording import file_stem
+
+AXES = ("Uncertainty (score)", "Diversity (score)")
+DOTS = {"x": "uncertainty", "y": "diversity", "s": 9, "linewidth": 0, "rasterized": True}
+
+
+def planes(dataset: Dataset, looks: dict[str, Look]) -> Iterator[Chart]:
+    rows = dataset["plane"]
+    strategies = [name for name in dataset.strategies if name in set(rows["strategy"])]
+    if not strategies:
+        return
+    scored = [rows[rows["strategy"] == name] for name in strategies]
+    source = f"{dataset.name}, first seed, no filter."
+
+    note = f"{source} Round 1. Grey: a sample of the scored {dataset.unit}. Coloured: selected."
+    figure, axes = grid(strategies, note=note, size=(2.5, 2.4), shared=True)
+    for ax, name, own in zip(axes, strategies, scored, strict=True):
+        first = own[own["round"] == 1]
+        sns.scatterplot(first, color="0.82", ax=ax, **DOTS)
+        sns.scatterplot(first[first["selected"]], color=looks[name]["color"], ax=ax, **DOTS)
+    label_edges(axes, *AXES)
+    title = f"{dataset.name}: what each strategy selects"
+    yield Chart(file_stem("selection", dataset.name), title, figure, dataset.name)
+
+    note = f"{source} The {dataset.unit} selected in each round, as scored then. Darker: earlier."
+    figure, axes = grid(strategies, note=note, size=(2.6, 2.4), shared=True)
+    shades = ScalarMappable(Normalize(0.5, rows["round"].max() + 0.5), "viridis")
+    for ax, own in zip(axes, scored, strict=True):
+        # Shuffled, or the last round would cover all the others.
+        picks = own[own["selected"]].sample(frac=1, random_state=0)
+        sns.scatterplot(picks, c=shades.to_rgba(picks["round"].to_numpy()), ax=ax, **DOTS)
+    figure.colorbar(shades, ax=axes, label="Round", ticks=MaxNLocator(integer=True, min_n_ticks=1))
+    label_edges(axes, *AXES)
+    title = f"{dataset.name}: selections over the rounds"
+    yield Chart(file_stem("plane", dataset.name), title, figure, dataset.name)

@@ -1,0 +1,98 @@
+"""The statistics as pictures: differences from random, and which strategy beats which."""
+
+import textwrap
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+import seaborn as sns
+
+from alqa.analysis.figures.chart import Chart, grid
+from alqa.analysis.figures.looks import FILTERS, Look
+from alqa.analysis.results import Dataset, Results
+from alqa.analysis.wording import file_stem, metric_name, number
+
+SIGNS = {"better": 1, "no evidence": 0, "worse": -1}
+CELL_COLOURS = {"worse": "#F4B183", "no evidence": "#F2F2F2", "better": "#8FC1E3"}
+
+
+def differences(results: Results, looks: dict[str, Look]) -> Iterator[Chart]:
+    """A panel a data set, with each arm's interval."""
+    compared = {each: each.arms(each.metric) for each in results.datasets}
+    compared = {each: arms for each, arms in compared.items() if arms["difference"].notna().any()}
+    if not compared:
+        return
+    markers = {name: {"marker": FILTERS[name]["marker"]} for name in results.filters}
+    legend = {f"filter: {name}": look | {"color": "0.3"} for name, look in markers.items()}
+    tallest = max(len(each.strategies) * (0.12 + 0.06 * len(each.filters)) for each in compared)
+    figure, axes = grid(
+        [each.name + ("\n(unfinished)" if each.missing else "") for each in compared],
+        note="Paired difference from unfiltered random in the area under the curve. Bars: 95% "
+        "interval over seeds and test examples, absent with too few seeds. Filled: better or "
+        "worse after Holm's correction.",
+        legend=legend if len(legend) > 1 else None,
+        columns=min(len(compared), 3),
+        size=(3.7, 0.9 + tallest),
+    )
+    for ax, (dataset, arms) in zip(axes, compared.items(), strict=True):
+        rows = [name for name in dataset.strategies if name != "random" or len(dataset.filters) > 1]
+        offsets = np.linspace(-0.5, 0.5, len(dataset.filters) + 2)[1:-1]
+        for arm in arms.dropna(subset="difference").itertuples():
+            y = rows.index(arm.strategy) + offsets[dataset.filters.index(arm.filter)]
+            colour = looks[arm.strategy]["color"]
+            face = colour if arm.verdict in ("better", "worse") else "white"
+            ax.plot([arm.low, arm.high], [y, y], color=colour)
+            ax.plot(arm.difference, y, color=colour, markerfacecolor=face, **markers[arm.filter])
+        ax.axvline(0, color="black", linestyle="--", zorder=1)
+        ax.set_yticks(range(len(rows)), wrapped(rows))
+        ax.set_ylim(len(rows) - 0.5, -0.5)
+        ax.set_xlabel(f"{metric_name(dataset.metric)} (points)")
+        ax.locator_params(axis="x", nbins=5)
+        ax.grid(False, axis="y")
+    yield Chart("differences", "Differences from random", figure)
+
+
+def wins(dataset: Dataset) -> Iterator[Chart]:
+    pairs = dataset["wins"]
+    same_filter = (pairs[["filter", "other_filter"]] == dataset.base_filter).all(axis=1)
+    pairs = pairs[same_filter & (pairs["metric"] == dataset.metric)]
+    if pairs.empty:
+        return
+    pairs = pairs.assign(sign=pairs["verdict"].map(SIGNS))
+    signs, gaps = (matrix(pairs, column, dataset.strategies) for column in ("sign", "difference"))
+    side = 0.42 * len(signs)
+    figure, (ax,) = grid(
+        [dataset.name + (" (unfinished)" if dataset.missing else "")],
+        note=f"{metric_name(dataset.metric)}, filter {dataset.base_filter}: the row's area under "
+        "the curve minus the column's, in points, on the seeds that both have. Holm's correction "
+        "is over all pairs. No colour: too few seeds for a verdict.",
+        legend={
+            verdict: {"color": colour, "marker": "s", "markersize": 9, "linestyle": ""}
+            for verdict, colour in CELL_COLOURS.items()
+        },
+        size=(2 + side, 1.3 + 0.7 * side),
+    )
+    names = wrapped(dataset.strategies)
+    sns.heatmap(
+        signs, ax=ax, cmap=list(CELL_COLOURS.values()), vmin=-1, vmax=1, cbar=False, linewidths=1
+    )
+    for (row, column), gap in np.ndenumerate(gaps):
+        text = "" if row == column else number(gap, "+z.2f")
+        ax.text(column + 0.5, row + 0.5, text, ha="center", va="center", fontsize=7)
+    centres = np.arange(len(names)) + 0.5
+    ax.set_xticks(centres, names, rotation=35, ha="right", rotation_mode="anchor")
+    ax.set_yticks(centres, names, rotation=0)
+    ax.grid(False)
+    title = f"{dataset.name}: which strategy beats which"
+    yield Chart(file_stem("wins", dataset.name), title, figure, dataset.name)
+
+
+def matrix(pairs: pd.DataFrame, column: str, strategies: list[str]) -> np.ndarray:
+    """Each pair is stored once; the other way round has the opposite sign."""
+    half = pairs.pivot(index="strategy", columns="other_strategy", values=column)
+    half = half.reindex(index=strategies, columns=strategies).to_numpy(float)
+    return np.where(np.isnan(half), -half.T, half)
+
+
+def wrapped(names: list[str]) -> list[str]:
+    return [textwrap.fill(name, 26, max_lines=2, placeholder="…") for name in names]

@@ -1,0 +1,1 @@
+"""Each kind of table, as a function from results to tables."""

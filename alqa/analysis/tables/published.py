@@ -1,0 +1,164 @@
+"""Our numbers beside a paper's own, for a study that reproduces it."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import pandas as pd
+
+from alqa.analysis.csv_files import read_csv
+from alqa.analysis.results import ARM, Results
+from alqa.analysis.tables.scores import LABELS_SAVED, dagger_note, daggers, with_full
+from alqa.analysis.tables.setup import sizes
+from alqa.analysis.tables.spending import extra_contexts, seconds
+from alqa.analysis.tables.table import Table, arm_names, by_dataset, cells, mean_and_sd
+from alqa.analysis.wording import file_stem, metric_name
+from alqa.settings import FULL
+
+FOLDER = Path(__file__).parents[1] / "published"
+LIN = "Published: Lin (2024)."
+LIN_AREA = "Its F1 is the area under the curve, so the difference is our area minus it"
+AZEEMI_BASELINES = {"random": "random", "uncertainty": "nsp", "diversity": "idds"}
+
+
+def published(results: Results) -> Iterator[Table]:
+    kinds = {
+        "lin2024": [lin_sizes, lin_scores, lin_query_times, lin_contexts],
+        "azeemi2025": [azeemi_bleu],
+        "gissin": [gissin_savings],
+    }
+    for kind in kinds.get(results.study["paper"], []):
+        yield from (table for table in kind(results) if len(table.data))
+
+
+def our_arms(results: Results) -> pd.DataFrame:
+    return pd.concat([with_full(each, each.metric) for each in results.datasets], ignore_index=True)
+
+
+def lin_sizes(results: Results) -> Iterator[Table]:
+    theirs = read_csv(FOLDER / "lin2024_datasets.csv").drop(columns="setting")
+    theirs = theirs.rename(columns={"unique_contexts_in_pool": "pool_contexts"})
+    rows = sizes(results).merge(theirs, on="dataset", suffixes=("", "_published"))
+    shown = {"Data set": rows["dataset"]}
+    for name in ("pool", "pool_contexts", "labelled", "test"):
+        rows[f"{name}_difference"] = rows[name] - rows[f"{name}_published"]
+        shown[name.replace("_", " ").capitalize()] = side_by_side(rows, name, ",.0f")
+    caption = f"Ours / published (difference). {LIN}"
+    title = "Data sets beside the published ones"
+    yield Table("published-datasets", title, caption, rows, pd.DataFrame(shown))
+
+
+def lin_arms(results: Results) -> pd.DataFrame:
+    theirs = read_csv(FOLDER / "lin2024_f1.csv").drop(columns="table")
+    theirs = theirs.rename(columns={"f1": "published", "sd": "published_sd"})
+    columns = ["dataset", *ARM, "seeds", "unfinished", "aubc", "aubc_sd", "final", "final_sd"]
+    ours = our_arms(results)[columns]
+    rows = ours[ours["dataset"].isin(theirs["dataset"])].merge(theirs, how="left")
+    comparable = rows["aubc"].where(rows["strategy"] != FULL, rows["final"])
+    return rows.assign(difference=comparable - rows["published"])
+
+
+def lin_columns(rows: pd.DataFrame) -> dict[str, pd.Series]:
+    return {
+        "Strategy": arm_names(rows) + daggers(rows),
+        "Our area": cells(rows, *mean_and_sd("aubc")),
+        "Published F1": cells(rows, *mean_and_sd("published")),
+        "Difference": cells(rows, "{difference:+z.2f}"),
+        "Our final F1": cells(rows, *mean_and_sd("final")),
+    }
+
+
+def lin_scores(results: Results) -> Iterator[Table]:
+    for name, rows in lin_arms(results).groupby("dataset", sort=False):
+        caption = f"Mean ± SD over seeds. {LIN} {LIN_AREA} (for full, our final F1 minus it)."
+        shown = pd.DataFrame(lin_columns(rows))
+        title = f"{name}: beside the published F1"
+        stem = file_stem("published-f1", name)
+        yield Table(stem, title, caption + dagger_note(rows), rows, shown, name)
+
+
+def lin_query_times(results: Results) -> Iterator[Table]:
+    theirs = read_csv(FOLDER / "lin2024_query_hours.csv").assign(filter="none")
+    rows = lin_arms(results).merge(theirs.rename(columns={"hours": "hours_published"}))
+    times = pd.concat({each.name: seconds(each) for each in results.datasets}, names=["dataset"])
+    hours = (times["score"] + times["select"]).rename("hours") / 3600
+    rows = rows.join(hours, on=["dataset", *ARM])
+    rows["hours_difference"] = rows["hours"] - rows["hours_published"]
+    shown = {"Data set": rows["dataset"], **lin_columns(rows)}
+    shown["Query hours"] = side_by_side(rows, "hours", ".2f")
+    caption = (
+        f"{LIN} {LIN_AREA}. Query hours: ours / published (difference); ours are scoring and "
+        f"selecting for one seed, on other hardware.{dagger_note(rows)}"
+    )
+    yield Table("published-bald", "BALD against BatchBALD", caption, rows, pd.DataFrame(shown))
+
+
+def lin_contexts(results: Results) -> Iterator[Table]:
+    theirs = read_csv(FOLDER / "lin2024_extra_contexts.csv").assign(filter="unique_context")
+    theirs = theirs.rename(columns={"extra_unique_contexts": "extra_contexts_published"})
+    rows = pd.concat([extra_contexts(each) for each in results.datasets]).merge(theirs)
+    rows["extra_contexts_difference"] = rows["extra_contexts"] - rows["extra_contexts_published"]
+    shown = by_dataset(rows, side_by_side(rows, "extra_contexts", ".0f") + daggers(rows))
+    caption = f"Ours / published (difference). {LIN}{dagger_note(rows)}"
+    title = "Contexts gained by unique_context, beside the published counts"
+    yield Table("published-contexts", title, caption, rows, shown)
+
+
+def azeemi_bleu(results: Results) -> Iterator[Table]:
+    theirs = read_csv(FOLDER / "azeemi2025_bleu.csv").rename(columns={"bleu": "published"})
+    theirs.loc[theirs["batch"] == 5000, "dataset"] += "-5000"
+    theirs["row"] = theirs.pop("strategy").replace(AZEEMI_BASELINES)
+    ours = our_arms(results).query("filter == 'none'")
+    ours = ours[["dataset", "strategy", "seeds", "unfinished", "final", "final_sd"]]
+    baselines = ours[ours["strategy"].isin(AZEEMI_BASELINES.values())]
+    unfinished = baselines.groupby("dataset")["unfinished"].transform("any")
+    strongest = baselines.assign(unfinished=unfinished).sort_values("final", ascending=False)
+    strongest = strongest.drop_duplicates("dataset").assign(row="strongest_baseline")
+    ours = pd.concat([ours.assign(row=ours["strategy"]), strongest])
+    rows = theirs[["dataset", "row", "published"]].merge(ours)
+    rows["difference"] = rows["final"] - rows["published"]
+    names = rows["strategy"].where(
+        rows["row"] == rows["strategy"], "strongest baseline (ours: " + rows["strategy"] + ")"
+    )
+    shown = {
+        "Data set": rows["dataset"],
+        "Strategy": names + daggers(rows),
+        "Our final BLEU": cells(rows, *mean_and_sd("final")),
+        "Published": cells(rows, "{published:.2f}"),
+        "Difference": cells(rows, "{difference:+z.2f}"),
+    }
+    caption = (
+        "Mean ± SD over seeds. Published: Azeemi, Qazi and Raza (2025). We take their uncertainty "
+        f"and diversity baselines to be nsp and idds.{dagger_note(rows)}"
+    )
+    yield Table("published-bleu", "Beside the published BLEU", caption, rows, pd.DataFrame(shown))
+
+
+def gissin_savings(results: Results) -> Iterator[Table]:
+    theirs = read_csv(FOLDER / "gissin_labels_saved.csv").assign(filter="none")
+    ours = pd.concat(
+        with_full(each, metric) for each in results.datasets for metric in each.about["metrics"]
+    )
+    rows = ours.merge(theirs[["dataset", *ARM]]).merge(theirs, how="left")
+    rows["published"] = rows["labels_saved_at_least"]
+    rows["difference"] = rows["labels_saved"] - rows["published"]
+    shown = {
+        "Data set": rows["dataset"],
+        "Strategy": rows["strategy"] + daggers(rows),
+        "Metric": rows["metric"].map(metric_name),
+        "Our labels saved": cells(rows, LABELS_SAVED),
+        "Published": cells(rows, ">{published:.0%}"),
+        "Difference": cells(rows, "{difference:+z.0%}"),
+    }
+    caption = (
+        "With 95% intervals. Published: Gissin, Introduction to Active Learning, which measures "
+        f"accuracy on its pool.{dagger_note(rows)}"
+    )
+    saved = ["labels_saved", "labels_saved_low", "labels_saved_high"]
+    data = rows[["dataset", "strategy", "metric", "seeds", *saved, "published", "difference"]]
+    title = "Labels saved, beside the published claim"
+    yield Table("published-labels-saved", title, caption, data, pd.DataFrame(shown))
+
+
+def side_by_side(rows: pd.DataFrame, name: str, spec: str) -> pd.Series:
+    theirs = cells(rows, f"{{{name}_published:{spec}}}", f" ({{{name}_difference:+z{spec}}})")
+    return cells(rows, f"{{{name}:z{spec}}}") + " / " + theirs

@@ -1,0 +1,121 @@
+"""How well each arm did."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from alqa.analysis.results import ARM, Dataset, Results
+from alqa.analysis.tables.table import Table, arm_names, by_dataset, cells, mean_and_sd
+from alqa.analysis.wording import counted, file_stem, metric_name
+from alqa.settings import FULL
+
+DIFFERENCE = ("{difference:+z.2f}", " ({low:+z.2f} to {high:+z.2f})")
+LABELS_SAVED = "{labels_saved:z.0%} ({labels_saved_low:z.0%} to {labels_saved_high:z.0%})"
+AREA = "area under the learning curve, as its mean height with round 0 included"
+FEWER_SEEDS = " † Unfinished: a mean over fewer seeds than planned, or none."
+
+
+def with_full(dataset: Dataset, metric: str) -> pd.DataFrame:
+    """Every arm, then the whole-pool reference if the study has one."""
+    rows = dataset.arms(metric)
+    if any(each["name"] == FULL for each in dataset.settings["strategies"]):
+        scores = dataset.full(metric)
+        names = {"dataset": dataset.name, "strategy": FULL, "filter": "none", "metric": metric}
+        numbers = {"final": scores.mean(), "final_sd": scores.std(), "seeds": len(scores)}
+        full = pd.DataFrame([{**names, **numbers, "verdict": "whole pool", "note": ""}])
+        rows = pd.concat([rows, full], ignore_index=True)
+    return rows.assign(unfinished=rows["seeds"] < dataset.seeds)
+
+
+def daggers(rows: pd.DataFrame) -> np.ndarray:
+    return np.where(rows["unfinished"], " †", "")
+
+
+def dagger_note(rows: pd.DataFrame) -> str:
+    return FEWER_SEEDS if rows["unfinished"].any() else ""
+
+
+def comparisons(dataset: Dataset) -> Iterator[Table]:
+    for metric in dataset.about["metrics"]:
+        rows = with_full(dataset, metric)
+        shown = {
+            "Strategy": arm_names(rows) + daggers(rows),
+            "Final": cells(rows, *mean_and_sd("final")),
+            "Area": cells(rows, *mean_and_sd("aubc")),
+            "Difference": cells(rows, *DIFFERENCE),
+            "Verdict": rows["verdict"],
+            "Detectable": cells(rows, "{detectable:.2f}"),
+            "Labels saved": cells(rows, LABELS_SAVED),
+        }
+        if rows["unfinished"].any():
+            shown["Seeds"] = cells(rows, "{seeds:.0f}", ", {paired_seeds:.0f} paired")
+        notes = "".join(f" {note.capitalize()}." for note in rows["note"].unique() if note)
+        caption = (
+            f"Mean ± SD over {counted(dataset.seeds, 'seed')}. Area: the {AREA}. Difference: in "
+            "area, from unfiltered random, paired by seed. In brackets: 95% intervals over seeds "
+            "and test examples. Verdicts are Holm-corrected over the arms. Detectable: the true "
+            f"difference that would get a verdict four times in five.{notes}{dagger_note(rows)}"
+        )
+        name = file_stem("comparison", metric, dataset.name)
+        title = f"{dataset.name}: {metric_name(metric)} against random"
+        yield Table(name, title, caption, rows, pd.DataFrame(shown), dataset.name)
+
+
+def across_datasets(results: Results) -> Iterator[Table]:
+    """For each filter, every data set's final score and area."""
+    arms = pd.concat([with_full(each, each.metric) for each in results.datasets], ignore_index=True)
+    own = pd.concat([each.against_unfiltered() for each in results.datasets])
+    own = own.set_index(["dataset", *ARM])[["difference", "verdict"]].add_prefix("filter_")
+    arms = arms.join(own, on=["dataset", *ARM])
+    metrics = ", ".join(metric_name(name) for name in arms["metric"].unique())
+    for name in results.filters:
+        rows = arms[arms["filter"] == name]
+        heading = "no filter" if name == "none" else name
+        caption = f"{metrics}: mean ± SD over seeds.{dagger_note(rows)}"
+        data = rows[["dataset", *ARM, "metric", "seeds", "final", "final_sd"]]
+        shown = by_dataset(rows, cells(rows, *mean_and_sd("final")) + daggers(rows))
+        yield Table(file_stem("final", name), f"Final scores, {heading}", caption, data, shown)
+
+        rows = rows[rows["strategy"] != FULL]
+        verdict, rival = ("verdict", "random") if name == "none" else ("filter_verdict", "that")
+        stars = np.where(rows[verdict].isin(["better", "worse"]), "*", "")
+        texts = cells(rows, *mean_and_sd("aubc"), " ({filter_difference:+z.2f})")
+        caption = f"{metrics}: the {AREA}; mean ± SD over seeds."
+        caption += "" if name == "none" else " In brackets: minus the same strategy unfiltered."
+        caption += f" * Better or worse than {rival} after Holm's correction.{dagger_note(rows)}"
+        columns = ["seeds", "aubc", "aubc_sd", "verdict", "filter_difference", "filter_verdict"]
+        data = rows[["dataset", *ARM, "metric", *columns]]
+        shown = by_dataset(rows, texts + stars + daggers(rows))
+        yield Table(file_stem("area", name), f"Areas, {heading}", caption, data, shown)
+
+
+def filters(dataset: Dataset) -> Iterator[Table]:
+    arms = with_full(dataset, dataset.metric)[[*ARM, "aubc", "aubc_sd", "unfinished"]]
+    plain = arms[arms["filter"] == "none"].set_index("strategy").add_prefix("unfiltered_")
+    rows = arms[arms["filter"] != "none"].join(plain, on="strategy", how="inner")
+    if rows.empty:
+        return
+    pairs = dataset.against_unfiltered()[
+        [*ARM, "difference", "low", "high", "verdict", "paired_seeds"]
+    ]
+    labels = dataset.finished("labels")
+    ran_out = labels.groupby([*ARM, "seed"])["filter_ran_out"].sum().groupby(ARM).mean()
+    rows = rows.merge(pairs, on=ARM, how="left").join(ran_out, on=ARM)
+    rows["unfinished"] |= rows.pop("unfiltered_unfinished")
+    shown = {
+        "Strategy": arm_names(rows) + daggers(rows),
+        "Unfiltered": cells(rows, *mean_and_sd("unfiltered_aubc")),
+        "Filtered": cells(rows, *mean_and_sd("aubc")),
+        "Difference": cells(rows, *DIFFERENCE),
+        "Verdict": rows["verdict"].fillna("unfinished"),
+        "Ran out": cells(rows, "{filter_ran_out:,.1f}"),
+    }
+    caption = (
+        f"{metric_name(dataset.metric)}: the {AREA}; mean ± SD over seeds. Differences are paired "
+        "by seed, with 95% intervals; verdicts are Holm-corrected over the rows. Ran out: picks of "
+        f"a run that were made after the filter had no open group left.{dagger_note(rows)}"
+    )
+    name, title = file_stem("filters", dataset.name), f"{dataset.name}: each filter against none"
+    data = rows.drop(columns="unfiltered_filter")
+    yield Table(name, title, caption, data, pd.DataFrame(shown), dataset.name)

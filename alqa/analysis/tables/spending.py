@@ -1,0 +1,70 @@
+"""What each arm labelled, and what it cost to run."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from alqa.analysis.results import ARM, RUN, Dataset, Results
+from alqa.analysis.tables.scores import dagger_note, daggers, with_full
+from alqa.analysis.tables.table import Table, arm_names, by_dataset, cells
+from alqa.analysis.wording import file_stem
+
+STEPS = ["score", "select", "train"]
+
+
+def seconds(dataset: Dataset) -> pd.DataFrame:
+    """Each arm's mean time a finished run, by step."""
+    runs = dataset.finished("costs").groupby([*RUN, "step"])["seconds"].sum().unstack()
+    return runs.reindex(columns=STEPS).fillna(0).groupby(ARM).mean()
+
+
+def last_labels(dataset: Dataset) -> pd.DataFrame:
+    """What each finished run had labelled in the end."""
+    return dataset.finished("labels").sort_values("round").drop_duplicates(RUN, keep="last")
+
+
+def extra_contexts(dataset: Dataset) -> pd.DataFrame:
+    """Each filtered arm's distinct contexts, less its unfiltered self's on the same seeds."""
+    runs = last_labels(dataset).dropna(subset="contexts")
+    filtered, plain = runs[runs["filter"] != "none"], runs[runs["filter"] == "none"]
+    pairs = filtered.merge(plain, on=["strategy", "seed"], suffixes=("", "_plain"))
+    pairs["extra"] = pairs["contexts"] - pairs["contexts_plain"]
+    means = pairs.groupby(ARM).agg(extra_contexts=("extra", "mean"), seeds=("extra", "size"))
+    rows = dataset.arms(dataset.metric)[["dataset", *ARM]].join(means, on=ARM)
+    rows["unfinished"] = ~(rows["seeds"] >= dataset.seeds)
+    return rows[(rows["filter"] != "none") & (len(means) > 0)]
+
+
+def costs(dataset: Dataset) -> Iterator[Table]:
+    if dataset.finished("costs").empty:
+        return
+    rows = with_full(dataset, dataset.metric)[[*ARM, "seeds", "unfinished", "aubc"]]
+    rows = rows.join(seconds(dataset), on=ARM)
+    rows = rows.join(last_labels(dataset).groupby(ARM)[["words", "contexts"]].mean(), on=ARM)
+    rows["total"] = rows[STEPS].sum(axis=1, min_count=1)
+    spec = ",.0f" if rows["total"].min() >= 100 else ",.2f"
+    shown = {"Strategy": arm_names(rows) + daggers(rows), "Area": cells(rows, "{aubc:.2f}")}
+    for step in (*STEPS, "total"):
+        shown[f"{step.capitalize()} (s)"] = cells(rows, f"{{{step}:{spec}}}")
+    for count in ("words", "contexts"):
+        if rows[count].notna().any():
+            shown[f"{count.capitalize()} labelled"] = cells(rows, f"{{{count}:,.0f}}")
+    hardware = "; ".join(sorted(set(dataset["costs"]["hardware"])))
+    caption = (
+        "One seed through all rounds: the mean over finished seeds. A job that arms share counts "
+        f"in full for each. Hardware: {hardware}.{dagger_note(rows)}"
+    )
+    name, title = file_stem("costs", dataset.name), f"{dataset.name}: what each strategy cost"
+    data = rows.rename(columns={step: f"{step}_seconds" for step in (*STEPS, "total")})
+    yield Table(name, title, caption, data, pd.DataFrame(shown), dataset.name)
+
+
+def contexts(results: Results) -> Iterator[Table]:
+    arms = pd.concat([extra_contexts(each) for each in results.datasets], ignore_index=True)
+    for name, rows in arms.groupby("filter"):
+        caption = (
+            "Distinct contexts labelled by the last round, minus the same strategy's without a "
+            f"filter: the mean over paired seeds.{dagger_note(rows)}"
+        )
+        shown = by_dataset(rows, cells(rows, "{extra_contexts:z,.1f}") + daggers(rows))
+        yield Table(file_stem("contexts", name), f"Contexts gained by {name}", caption, rows, shown)

@@ -1,0 +1,121 @@
+"""A table, and the files made of it."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from string import Formatter
+from typing import Any
+
+import pandas as pd
+from tabulate import tabulate
+
+from alqa.analysis.csv_files import csv_text
+from alqa.analysis.wording import ABSENT, arm_name
+
+LATEX = str.maketrans(
+    {character: f"\\{character}" for character in "&%$#_{}"}
+    # In braces, these cannot be read as an option of the line break before them.
+    | {character: f"{{{character}}}" for character in "[]*"}
+    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
+    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}"}
+    | {
+        "±": r"$\pm$",
+        "−": "$-$",
+        "–": r"\textendash{}",
+        "∞": r"$\infty$",
+        "†": r"\dag{}",
+        "λ": r"$\lambda$",
+    }
+)
+LATEX_TABLE = r"""%% Needs \usepackage{booktabs,graphicx}
+\begin{table}[htbp]
+\centering\small
+\caption{%(caption)s}
+\label{tab:%(name)s}
+\smallskip
+\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%%
+%(tabular)s}
+\end{table}
+"""
+NUMERIC = re.compile(rf"[+−<>]?\d|{ABSENT}$|$")
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    name: str
+    title: str
+    caption: str
+    data: pd.DataFrame
+    """Plain numbers, for the CSV."""
+    shown: pd.DataFrame
+    """Text, for readers."""
+    dataset: str | None = None
+
+    @property
+    def alignment(self) -> list[str]:
+        numeric = self.shown.map(NUMERIC.match).notna().all()
+        return ["left", *("right" if is_numeric else "left" for is_numeric in numeric.iloc[1:])]
+
+    def files(self) -> dict[str, bytes]:
+        caption = f"{self.title}. {self.caption}"
+        tabular = self.typeset(latex, "latex_raw").split("\\hline")
+        rules = (r"\toprule", r"\midrule", r"\bottomrule", "")
+        parts = {
+            "name": self.name,
+            "caption": latex(caption),
+            "tabular": "".join(part + rule for part, rule in zip(tabular, rules, strict=True)),
+        }
+        texts = {
+            "csv": csv_text(self.data.round(6)),
+            "md": f"{markdown(caption)}\n\n{self.typeset(markdown, 'pipe')}\n",
+            "tex": LATEX_TABLE % parts,
+        }
+        return {f"tables/{self.name}.{suffix}": text.encode() for suffix, text in texts.items()}
+
+    def typeset(self, escape: Callable[[str], str], style: str) -> str:
+        rows = self.shown.map(escape).to_numpy().tolist()
+        headers = [escape(header) for header in self.shown]
+        return tabulate(rows, headers, style, disable_numparse=True, colalign=self.alignment)
+
+
+def latex(text: str) -> str:
+    return " ".join(text.split()).translate(LATEX).replace("--", "-{}-")
+
+
+def markdown(text: str) -> str:
+    return re.sub(r"[\\`*_\[\]<>|&$~#]", r"\\\g<0>", " ".join(text.split()))
+
+
+def cells(rows: pd.DataFrame, *pieces: str) -> pd.Series:
+    """Fill in format strings from each row, leaving out those that lack a value.
+
+    Without the first, the cell is a dash.
+    """
+    texts = [[fill(piece, row) for piece in pieces] for row in rows.to_dict("records")]
+    joined = ["".join(parts) if parts[0] else ABSENT for parts in texts]
+    return pd.Series(joined, rows.index, "str")
+
+
+def fill(piece: str, row: dict[str, Any]) -> str:
+    text = ""
+    for literal, field, spec, _ in Formatter().parse(piece):
+        if field and pd.isna(row[field]):
+            return ""
+        value = format(row[field], spec or "") if field else ""
+        text += literal + (value.replace("-", "−").replace("inf%", "∞") if spec else value)
+    return text
+
+
+def mean_and_sd(column: str) -> tuple[str, str]:
+    return f"{{{column}:.2f}}", f" ± {{{column}_sd:.2f}}"
+
+
+def arm_names(rows: pd.DataFrame) -> pd.Series:
+    return pd.Series(map(arm_name, rows["strategy"], rows["filter"]), rows.index, "str")
+
+
+def by_dataset(rows: pd.DataFrame, texts: pd.Series) -> pd.DataFrame:
+    """A row a strategy and a column a data set, in the study's order."""
+    wide = rows.assign(text=texts).pivot(index="strategy", columns="dataset", values="text")
+    wide = wide.reindex(index=rows["strategy"].unique(), columns=rows["dataset"].unique())
+    return wide.fillna("").reset_index(names="Strategy", allow_duplicates=True)
