@@ -7,13 +7,13 @@ from alqa.errors import one_line_errors
 from alqa.workflow import checks, hooks, plan, runner
 from alqa.workflow.context import contexts
 
+OUTDATED = set()
 with one_line_errors():
     STUDIES = contexts(config)
     if workflow.is_main_process:
         for study in STUDIES.values():
             checks.check_study(study)
-            # As --forcerun would: unlike Snakemake's own triggers, this needs no .snakemake/.
-            workflow.dag_settings.forcerun = {*workflow.dag_settings.forcerun, *plan.outdated(study)}
+            OUTDATED.update(plan.outdated(study))
 
 RESULTS = Path(str(config["results_dir"])).expanduser() / "{study}"
 FIGURES = Path(str(config["figures_dir"])).expanduser() / "{study}"
@@ -39,7 +39,14 @@ def job(kind, wildcards):
 
 
 def inputs(kind):
-    return lambda wildcards: job(kind, wildcards).inputs()
+    def files(wildcards):
+        this = job(kind, wildcards)
+        # As --forcerun would. Snakemake's own triggers are lost with .snakemake/; records are not.
+        if this in OUTDATED:
+            workflow.dag.forcefiles.add(str(this.record))
+        return this.inputs()
+
+    return files
 
 
 def command(kind):

@@ -11,6 +11,7 @@ rule start:
         record(Start),
         file(Start, "predictions.json"),
         file(Start, "initial.csv"),
+        directory(file(Start, "model")),
     log:
         log_file(Start),
     benchmark:

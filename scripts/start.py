@@ -15,4 +15,6 @@ with working_on(Start) as work:
     if job.checkpoint:
         loop.train(learner, loop.Round(job.experiment, pool, rows, job.seed_value, 0), work.resume)
         write_model(job.checkpoint, learner)
+    else:
+        (job.folder / "model").mkdir(exist_ok=True)
     write_predictions(job.folder, learner, examples.read(job.tokens.examples("test")))

@@ -2,16 +2,11 @@
 
 from typing import Annotated
 
-import numpy as np
 from pydantic import Field, PositiveInt
 
-from alqa.evidence import Evidence
-from alqa.strategies.geometry import dot, lengths
 from alqa.strategies.picker import Picker
-from alqa.strategies.requirements import CheckedEvidence, checked, needs, require
-
-NEEDS = ("nll", "embeddings")
-STRATA = 10
+from alqa.strategies.plane import NEEDS, STRATA, plane
+from alqa.strategies.requirements import CheckedEvidence, needs
 
 
 @needs(*NEEDS)
@@ -26,31 +21,3 @@ def huds(
     uncertainty, diversity = plane(evidence, strata, rescale)
     scores = weight * diversity + (1 - weight) * uncertainty
     picker.fill(scores, uncertainty=uncertainty, diversity=diversity)
-
-
-@needs(*NEEDS)
-def plane(
-    evidence: Evidence, strata: int = STRATA, rescale: bool = True
-) -> tuple[np.ndarray, np.ndarray]:
-    """Each row's uncertainty and diversity, both (N,).
-
-    Strata cut the range of the uncertainty into equal widths. Diversity is the cosine distance
-    to the centroid of a row's stratum. `rescale` maps both to [0, 1].
-    """
-    require(evidence, NEEDS, "the plane of uncertainty and diversity")
-    evidence = checked(evidence, NEEDS)
-    uncertainty = evidence.nll.astype(float)
-    stratum = np.floor(rescaled(uncertainty) * strata).clip(max=strata - 1)
-    diversity = np.empty_like(uncertainty)
-    for number in np.unique(stratum):
-        points = evidence.embeddings[stratum == number]
-        centroid = points.mean(axis=0, dtype=float)
-        cosines = dot(points, centroid) / (lengths(points) * lengths(centroid))
-        # Rescaling would blow the round-off up to [0, 1] where all true distances are 0.
-        diversity[stratum == number] = 1 - cosines.round(12)
-    return (rescaled(uncertainty), rescaled(diversity)) if rescale else (uncertainty, diversity)
-
-
-def rescaled(values: np.ndarray) -> np.ndarray:
-    """From 0 at the lowest to 1 at the highest; all 0 if they are equal."""
-    return (values - values.min()) / (np.ptp(values) or 1)

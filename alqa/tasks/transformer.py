@@ -50,6 +50,7 @@ class Transformer:
                 r=training.adapter.rank,
                 lora_alpha=training.adapter.alpha,
                 target_modules="all-linear",
+                exclude_modules=["qa_outputs"],  # an answer head is trained whole
             )
             self.model = get_peft_model(self.model, lora)
         train(self.model, loss_of, lengths, training, self.experiment.precision, seed, resume)

@@ -84,11 +84,9 @@ def jobs_behind(ends: Iterable[Job]) -> list[Job]:
     return list(ordered)
 
 
-def outdated(context: Context) -> list[str]:
-    """The records of finished jobs whose settings, code or data have changed since."""
-    return [
-        str(job.record) for job in jobs(context) if job.record.exists() and not job.is_current()
-    ]
+def outdated(context: Context) -> list[Job]:
+    """The finished jobs whose settings, code or data have changed since."""
+    return [job for job in jobs(context) if job.record.exists() and not job.is_current()]
 
 
 def targets(context: Context) -> list[str]:

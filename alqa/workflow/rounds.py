@@ -21,7 +21,6 @@ ANY_SEED = "any"
 """In place of a seed, for work that no seed changes."""
 PLANE = frozenset({"nll", "embeddings"})
 """The evidence behind an example's uncertainty and diversity."""
-PLANE_FUNCTION = "alqa.strategies.huds:plane"
 SHARED = "{dataset}/_shared/seed-{seed}"
 RUN = "{dataset}/{strategy}/{filter}/seed-{seed}"
 ROUND = RUN + "/round-{round}"
@@ -308,7 +307,7 @@ class Select(RoundJob):
         return self.selection_settings(), self.keeps_plane
 
     def code(self) -> list[str | Path]:
-        return self.selection_code() + ([PLANE_FUNCTION] if self.keeps_plane else [])
+        return self.selection_code()
 
 
 @dataclass(frozen=True)

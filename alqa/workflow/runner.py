@@ -1,6 +1,7 @@
 """What every script does around its work: find its job, report a failure, write the record."""
 
 import argparse
+import gc
 import os
 import platform
 import shlex
@@ -61,6 +62,8 @@ def working_on(*kinds: type[AnyJob]) -> Iterator[Work[AnyJob]]:
     given = parser.parse_args()
     os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
     os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
+    # Importing torch makes millions of lasting objects, which the collector would keep visiting.
+    gc.set_threshold(200_000)
 
     started = time.perf_counter()
     try:
@@ -94,6 +97,7 @@ def working_on(*kinds: type[AnyJob]) -> Iterator[Work[AnyJob]]:
         write_json(job.record, record)
     for state in job.folder.glob(f"{job.record.stem}.resume-*"):
         state.unlink()
+    gc.freeze()
     print(f"done in {seconds:.1f} s on {record['hardware']}")
 
 

@@ -21,10 +21,10 @@ def greedy(
             encoder_outputs=(encoded,),
             attention_mask=mask,
             decoder_input_ids=latest,
-            past_key_values=cache,
+            cache=cache,
             use_cache=True,
         )
-        cache = output.past_key_values
+        cache = output.cache
         log_prob, token = output.logits[:, -1].float().log_softmax(-1).max(-1)
         tokens[rows, step] = token
         nll[rows] -= log_prob
