@@ -26,4 +26,11 @@ onstart:
 
 
 onerror:
-    hooks.fail(STUDIES.values())
+    hooks.report_after_failure(STUDIES.values())
+    if hooks.SILENT not in os.environ:
+        hooks.show_failures(STUDIES.values())
+
+
+onsuccess:
+    if hooks.SILENT not in os.environ:
+        hooks.show_results(STUDIES.values())

@@ -1,23 +1,28 @@
 """Reads and checks the studies, and turns a kind of job into the parts of a rule."""
 
+import os
 import re
-from pathlib import Path
 
 from alqa.errors import one_line_errors
-from alqa.workflow import checks, hooks, plan, runner
-from alqa.workflow.context import contexts
+from alqa.workflow import checks, cluster, hooks, plan, runner
+from alqa.workflow.configuration import Configuration
 
 OUTDATED = set()
 with one_line_errors():
-    STUDIES = contexts(config)
+    CONFIG = Configuration.read(config)
+    STUDIES = CONFIG.contexts()
     if workflow.is_main_process:
+        if CONFIG.submit and not workflow.output_settings.dryrun:
+            cluster.require_slurm()
         for study in STUDIES.values():
             checks.check_study(study)
             OUTDATED.update(plan.outdated(study))
 
-RESULTS = Path(str(config["results_dir"])).expanduser() / "{study}"
-FIGURES = Path(str(config["figures_dir"])).expanduser() / "{study}"
-MODEL_THREADS = config["threads"] or workflow.cores
+RESULTS = CONFIG.results_dir / "{study}"
+FIGURES = CONFIG.figures_dir / "{study}"
+MODEL_THREADS = CONFIG.threads or workflow.cores
+
+FIRST = 1_000_000  # a priority above that of any round
 
 # All that a script prints goes to its log; progress and errors reach the terminal too.
 RUN = "{params.command} 2>&1 >>{log:q} | tee -a {log:q} >&2"
@@ -51,6 +56,19 @@ def inputs(kind):
 
 def command(kind):
     return lambda wildcards: runner.command(job(kind, wildcards), wildcards)
+
+
+def resources(kind):
+    """On a cluster: time, memory and GPUs, and where to send the job."""
+    if not CONFIG.submit:
+        return {}
+
+    def sized(name):
+        return lambda wildcards, attempt: cluster.resource(name, job(kind, wildcards), attempt, CONFIG)
+
+    places = {"slurm_partition": CONFIG.partition, "slurm_account": CONFIG.account}
+    needs = {name: sized(name) for name in ("runtime", "mem_mb", "gpu")}
+    return needs | {name: value for name, value in places.items() if value}
 
 
 def file(kind, name):

@@ -12,7 +12,7 @@ rule fetch_source:
         file(FetchSource, "examples.arrow"),
     log:
         log_file(FetchSource),
-    priority: 2
+    priority: FIRST + 1
     localrule: True
     params:
         command=command(FetchSource),
@@ -29,7 +29,7 @@ rule fetch_model:
         directory(file(FetchModel, "model")),
     log:
         log_file(FetchModel),
-    priority: 2
+    priority: FIRST + 1
     localrule: True
     params:
         command=command(FetchModel),
@@ -47,7 +47,9 @@ rule split:
         file(SplitData, "test.arrow"),
     log:
         log_file(SplitData),
-    priority: 2
+    priority: FIRST + 1
+    resources:
+        **resources(SplitData),
     params:
         command=command(SplitData),
     shell:
@@ -66,7 +68,9 @@ rule tokenise:
         log_file(Tokenise),
     benchmark:
         benchmark_file(Tokenise)
-    priority: 1
+    priority: FIRST
+    resources:
+        **resources(Tokenise),
     params:
         command=command(Tokenise),
     shell:
@@ -85,6 +89,8 @@ rule embed:
     benchmark:
         benchmark_file(Embed)
     threads: MODEL_THREADS
+    resources:
+        **resources(Embed),
     params:
         command=command(Embed),
     shell:

@@ -14,7 +14,9 @@ rule tokenise_pretraining:
         log_file(TokenisePretraining),
     benchmark:
         benchmark_file(TokenisePretraining)
-    priority: 1
+    priority: FIRST
+    resources:
+        **resources(TokenisePretraining),
     params:
         command=command(TokenisePretraining),
     shell:
@@ -33,6 +35,8 @@ rule pretrain:
     benchmark:
         benchmark_file(Pretrain)
     threads: MODEL_THREADS
+    resources:
+        **resources(Pretrain),
     params:
         command=command(Pretrain),
     shell:

@@ -15,6 +15,8 @@ rule collect:
         log_file(Collect),
     benchmark:
         benchmark_file(Collect)
+    resources:
+        **resources(Collect),
     params:
         command=command(Collect),
     shell:
@@ -32,6 +34,8 @@ rule draw:
         log_file(Draw),
     benchmark:
         benchmark_file(Draw)
+    resources:
+        **resources(Draw),
     params:
         command=command(Draw),
     shell:

@@ -3,6 +3,16 @@
 from alqa.workflow.rounds import Full, Score, ScoreStart, Select, Start, Train, Trajectory
 
 
+def later_first(wildcards):
+    """Finish the runs that are under way before starting others, so few checkpoints are alive."""
+    return int(wildcards.round)
+
+
+def submission(wildcards):
+    """On a cluster, connected jobs of the same group are submitted together."""
+    return "arm" if CONFIG.submit == "arm" else f"round-{wildcards.round}"
+
+
 rule start:
     """Round 0. It is kept, with its model: making it again would rerun every arm."""
     input:
@@ -17,6 +27,8 @@ rule start:
     benchmark:
         benchmark_file(Start)
     threads: MODEL_THREADS
+    resources:
+        **resources(Start),
     params:
         command=command(Start),
     shell:
@@ -35,6 +47,8 @@ rule score_start:
     benchmark:
         benchmark_file(ScoreStart)
     threads: MODEL_THREADS
+    resources:
+        **resources(ScoreStart),
     params:
         command=command(ScoreStart),
     shell:
@@ -52,8 +66,12 @@ rule score:
         log_file(Score),
     benchmark:
         benchmark_file(Score)
-    priority: 1
+    priority: later_first
+    group:
+        submission
     threads: MODEL_THREADS
+    resources:
+        **resources(Score),
     params:
         command=command(Score),
     shell:
@@ -71,7 +89,11 @@ rule select:
         log_file(Select),
     benchmark:
         benchmark_file(Select)
-    priority: 1
+    priority: later_first
+    group:
+        submission
+    resources:
+        **resources(Select),
     params:
         command=command(Select),
     shell:
@@ -90,8 +112,12 @@ rule train:
         log_file(Train),
     benchmark:
         benchmark_file(Train)
-    priority: lambda wildcards: int(wildcards.round) > 1
+    priority: later_first
+    group:
+        submission
     threads: MODEL_THREADS
+    resources:
+        **resources(Train),
     params:
         command=command(Train),
     shell:
@@ -131,6 +157,8 @@ rule full:
     benchmark:
         benchmark_file(Full)
     threads: MODEL_THREADS
+    resources:
+        **resources(Full),
     params:
         command=command(Full),
     shell:
@@ -149,6 +177,8 @@ rule trajectory:
         log_file(Trajectory),
     benchmark:
         benchmark_file(Trajectory)
+    resources:
+        **resources(Trajectory),
     params:
         command=command(Trajectory),
     shell:

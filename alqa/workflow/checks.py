@@ -1,6 +1,5 @@
 """What can be refused before any job runs."""
 
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -87,9 +86,7 @@ def largest_pool(context: Context, experiment: Experiment) -> int | None:
 
 
 def check_pool(job: SplitData, pool: pa.Table, facts: dict[str, Any]) -> dict[str, Any]:
-    """Show a new pool's warnings, check the budget, and return the facts for later checks."""
-    for warning in facts["warnings"]:
-        print(f"alqa: warning: data set '{job.dataset}': {warning}", file=sys.stderr)
+    """Check the budget against a new pool, and return the facts for later checks."""
     if job.task.strata:
         facts = {**facts, "strata": len(pool[job.task.strata].unique())}
     check_budget(job.experiment, facts)

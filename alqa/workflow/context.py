@@ -7,9 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from alqa.data.catalogue import Source, locate
-from alqa.errors import InputError, suggest
 from alqa.settings import Experiment
-from alqa.study import Study, load_study
+from alqa.study import Study
 from alqa.tasks.catalogue import TASKS
 from alqa.workflow.fingerprint import PACKAGE, digest
 
@@ -83,31 +82,3 @@ def pretraining_key(experiment: Experiment) -> str:
 
 def learner_settings(experiment: Experiment) -> dict[str, Any]:
     return {name: getattr(experiment, name) for name in ("task", *TASKS[experiment.task].settings)}
-
-
-def find_study(name: str) -> Path:
-    """A path, or a name in `studies/` here or among the studies that ship with alqa."""
-    if Path(name).suffix.lower() in (".yaml", ".yml") or Path(name).is_file():
-        return Path(name).expanduser()
-    known = {path.stem: path for home in (HOME, Path()) for path in home.glob("studies/*.yaml")}
-    if name not in known:
-        raise InputError(f"no study '{name}': {suggest(name, known)}")
-    return known[name]
-
-
-def contexts(config: dict[str, Any]) -> dict[str, Context]:
-    """The studies that the workflow's configuration names, by name."""
-    folders = ("data_dir", "results_dir", "figures_dir")
-    for name in config:
-        if name not in (known := ("studies", "threads", *folders)):
-            raise InputError(f"configuration: unknown key '{name}': {suggest(name, known)}")
-    names = config["studies"]
-    found: dict[str, Context] = {}
-    for name in names if isinstance(names, list) else str(names).split(","):
-        study = load_study(find_study(str(name).strip()))
-        if study.name in found and found[study.name].study.path != study.path:
-            raise InputError(f"{study.path}: another study is named '{study.name}' too: rename one")
-        found[study.name] = Context(
-            study, *(Path(str(config[each])).expanduser() for each in folders)
-        )
-    return found

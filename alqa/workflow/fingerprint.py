@@ -13,7 +13,7 @@ from pydantic_core import to_jsonable_python
 
 PACKAGE = Path(__file__).parents[1]
 
-WIRING = ("workflow/*", "*__init__.py", "*catalogue.py", "errors.py", "settings.py", "study.py")
+WIRING = ("workflow/*", "__init__.py", "*catalogue.py", "errors.py", "settings.py", "study.py")
 """Modules that only name or validate things. What they yield enters a digest as a setting."""
 
 DISPATCHERS = ("loop.py", "trajectory.py")
@@ -27,7 +27,8 @@ def digest(value: Any) -> str:
 
 def module_file(name: str) -> Path:
     """The file of an alqa "module" or "module:attribute"."""
-    return PACKAGE.parent.joinpath(*name.partition(":")[0].split(".")).with_suffix(".py")
+    path = PACKAGE.parent.joinpath(*name.partition(":")[0].split("."))
+    return path / "__init__.py" if path.is_dir() else path.with_suffix(".py")
 
 
 def code_digest(roots: Iterable[Path]) -> str:

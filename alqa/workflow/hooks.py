@@ -9,7 +9,10 @@ from alqa.errors import InputError
 from alqa.files import remove
 from alqa.workflow.context import Context
 from alqa.workflow.plan import Collect, Draw
-from alqa.workflow.runner import failures_folder
+from alqa.workflow.runner import failure_note, failures_folder
+
+SILENT = "ALQA_CLOSES_THE_RUN"
+"""Set by `alqa run`, which prints the outcome itself, after Snakemake's last line."""
 
 LOCKS: list[IO[str]] = []
 """Held until the process ends. Unlike Snakemake's own lock, they do not outlive a crash."""
@@ -51,27 +54,32 @@ def report_so_far(context: Context) -> bool:
     return True
 
 
-def show_results(context: Context) -> None:
+def report_after_failure(studies: Iterable[Context]) -> None:
+    """Draw the arms that did finish. With no failure noted, the user has stopped the run."""
+    for context in studies:
+        drawing_failed = any(
+            failure_note(job).exists() for job in (Collect(context), Draw(context))
+        )
+        if failures(context) and not drawing_failed and report_so_far(context):
+            print(f"What did finish is in {context.figures / 'report.html'}", file=sys.stderr)
+
+
+def failures(context: Context) -> list[str]:
+    return sorted({path.read_text("utf-8") for path in failures_folder(context).glob("*.txt")})
+
+
+def show_failures(studies: Iterable[Context]) -> None:
+    for context in studies:
+        for line in failures(context):
+            print(f"alqa: {line}", file=sys.stderr)
+
+
+def show_results(studies: Iterable[Context]) -> None:
     from alqa.analysis.summary import summary
 
-    print(f"\n{context.study.name}\n{summary(context.figures)}")
-    print(f"Curves: {context.figures / 'curves.png'}\nReport: {context.figures / 'report.html'}")
-
-
-def fail(studies: Iterable[Context]) -> None:
-    """Report on the arms that did finish, and end with one line for each failure."""
-    lines = []
     for context in studies:
-        failures = sorted(
-            {path.read_text("utf-8") for path in failures_folder(context).glob("*.txt")}
-        )
-        lines += failures
-        # With no failure of its own, the run was interrupted, and the user is waiting.
-        reported = any(
-            job.record.with_suffix(".log").exists() and not job.is_current()
-            for job in (Collect(context), Draw(context))
-        )
-        if failures and not reported and report_so_far(context):
-            print(f"What did finish is in {context.figures / 'report.html'}", file=sys.stderr)
-    for line in lines:
-        print(f"alqa: {line}", file=sys.stderr)
+        if (context.figures / "study.json").exists():
+            print(f"\n{summary(context.figures)}\n")
+            print(
+                f"Curves: {context.figures / 'curves.png'}\nReport: {context.figures / 'report.html'}"
+            )

@@ -76,6 +76,7 @@ def working_on(*kinds: type[AnyJob]) -> Iterator[Work[AnyJob]]:
         context, dict(each.split("=", 1) for each in given.wildcards)
     )
     print(f"{job.script.stem}: {job.folder}", flush=True)
+    failure_note(job).unlink(missing_ok=True)
     with reporting_failure(job):
         # From the records upstream, so that it is true even if the study has changed since those.
         records = [each.stored() or {} for each in job.upstream()]
@@ -83,6 +84,11 @@ def working_on(*kinds: type[AnyJob]) -> Iterator[Work[AnyJob]]:
         work = Work(job, job.record.with_suffix(f".resume-{fingerprint}"))
         with naming(context, job.dataset) if isinstance(job, DatasetJob) else nullcontext():
             yield work
+        for warning in work.facts.get("warnings", []):
+            print(
+                f"alqa: warning: {getattr(job, 'dataset', job.folder.name)}: {warning}",
+                file=sys.stderr,
+            )
         seconds = time.perf_counter() - started
         record = {
             "format": FORMAT,
@@ -125,9 +131,13 @@ def failures_folder(context: Context) -> Path:
     return context.results / "_failures"
 
 
+def failure_note(job: Job) -> Path:
+    return failures_folder(job.context) / f"{digest(job.record)}.txt"
+
+
 def note_failure(job: Job, line: str) -> None:
     try:
-        with atomic(failures_folder(job.context) / f"{digest(job.record)}.txt") as scratch:
+        with atomic(failure_note(job)) as scratch:
             scratch.write_text(line, "utf-8")
     except OSError:
         pass  # A full disk must not hide the error that it caused.

@@ -1,0 +1,80 @@
+"""The workflow's configuration: which studies to run, where, and on what cluster."""
+
+import re
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    NonNegativeInt,
+    PositiveInt,
+    ValidationError,
+)
+
+from alqa.errors import InputError, suggest
+from alqa.settings import Section
+from alqa.study import describe, load_study
+from alqa.workflow.context import HOME, Context
+
+
+def names(value: Any) -> Any:
+    """Several studies come as a list, or as one text with commas or spaces between them."""
+    if isinstance(value, list) or Path(str(value)).is_file():
+        return value if isinstance(value, list) else [value]
+    return re.split(r"\s*,\s*" if "," in str(value) else r"\s+", str(value).strip())
+
+
+def without_braces(path: Path) -> Path:
+    if re.search("[{}]", str(path)):
+        raise ValueError(f"Snakemake cannot work in '{path}': use a path without {{ }}")
+    return path.expanduser()
+
+
+Folder = Annotated[Path, BeforeValidator(str), AfterValidator(without_braces)]
+
+
+class Configuration(Section):
+    """The values are in config.yaml and, for a cluster, slurm/cluster.yaml."""
+
+    studies: Annotated[list[str], BeforeValidator(names), Field(min_length=1)]
+    data_dir: Folder
+    results_dir: Folder
+    figures_dir: Folder
+    threads: PositiveInt | None
+    submit: Literal["round", "arm"] | None = None
+    """Set only on a cluster."""
+    partition: str | None = None
+    account: str | None = None
+    gpus: NonNegativeInt = 0
+    max_minutes: PositiveInt = 1440
+
+    @classmethod
+    def read(cls, values: dict[str, Any]) -> "Configuration":
+        try:
+            return cls.model_validate(values)
+        except ValidationError as error:
+            raise InputError(f"configuration: {describe(error).removeprefix(': ')}") from None
+
+    def contexts(self) -> dict[str, Context]:
+        """The studies, by name."""
+        found: dict[str, Context] = {}
+        for name in self.studies:
+            study = load_study(find_study(name))
+            if study.name in found and not found[study.name].study.path.samefile(study.path):
+                raise InputError(
+                    f"{study.path}: another study is named '{study.name}' too: rename one"
+                )
+            found[study.name] = Context(study, self.data_dir, self.results_dir, self.figures_dir)
+        return found
+
+
+def find_study(name: str) -> Path:
+    """A path, or a name in `studies/` here or among the studies that ship with alqa."""
+    if Path(name).suffix.lower() in (".yaml", ".yml") or Path(name).is_file():
+        return Path(name).expanduser()
+    known = {path.stem: path for home in (HOME, Path()) for path in home.glob("studies/*.yaml")}
+    if name not in known:
+        raise InputError(f"no study '{name}': {suggest(name, known)}")
+    return known[name]
