@@ -27,10 +27,12 @@ onstart:
 
 onerror:
     hooks.report_after_failure(STUDIES.values())
-    if hooks.SILENT not in os.environ:
+    if CLOSED_BY_CALLER not in os.environ:
         hooks.show_failures(STUDIES.values())
 
 
 onsuccess:
-    if hooks.SILENT not in os.environ:
+    if not workflow.storage_settings.notemp:
+        hooks.sweep(STUDIES.values())
+    if CLOSED_BY_CALLER not in os.environ:
         hooks.show_results(STUDIES.values())

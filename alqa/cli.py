@@ -1,10 +1,6 @@
 """The `alqa` command."""
 
 import argparse
-import json
-import os
-import signal
-import subprocess
 import sys
 from itertools import takewhile
 from pathlib import Path
@@ -18,6 +14,7 @@ from alqa.workflow.checks import check_study
 from alqa.workflow.configuration import Configuration
 from alqa.workflow.context import HOME, Context
 from alqa.workflow.forecast import forecast
+from alqa.workflow.launch import launch, take_config
 from alqa.workflow.plan import Draw
 
 FOLDERS = {
@@ -70,48 +67,17 @@ def checked_studies(overrides: dict[str, Any]) -> list[Context]:
 
 def run(overrides: dict[str, Any], passed_on: list[str]) -> int:
     """Run studies, by default the demo. What follows -- goes to Snakemake."""
-    # Snakemake keeps only its last --config, so the user's pairs and ours become one.
-    flag = next(
-        (place for place, each in enumerate(passed_on) if each in ("--config", "-C")),
-        len(passed_on),
-    )
-    pairs = list(
-        takewhile(lambda each: "=" in each and not each.startswith("-"), passed_on[flag + 1 :])
-    )
-    options = passed_on[:flag] + passed_on[flag + 1 + len(pairs) :]
-    overrides = overrides | {
-        key: yaml.safe_load(value) for key, value in (pair.split("=", 1) for pair in pairs)
-    }
-    if not Path("slurm").is_dir():
-        for place, (before, option) in enumerate(zip(["", *options], options, strict=False)):
-            if option == "--profile=slurm" or (before, option) == ("--profile", "slurm"):
-                options[place] = option.replace("slurm", str(HOME / "slurm"))
-
+    config, options = take_config(passed_on)
+    config = overrides | config
     # A profile may name other studies; then only the workflow knows which to report on.
-    known = "studies" in overrides or not any(
-        "profile" in each or "configfile" in each for each in options
-    )
-    studies = checked_studies(overrides) if known else []
-    settings = [
-        f"{key}={json.dumps(value) if isinstance(value, list) else value}"
-        for key, value in overrides.items()
-    ]
-    command = [sys.executable, "-m", "snakemake", *(options or ["--quiet", "rules", "host"])]
-    command += [
-        "--snakefile",
-        str(HOME / "Snakefile"),
-        *(["--config", *settings] if settings else []),
-    ]
-    environment = os.environ | ({hooks.SILENT: "1"} if known else {})
-    with subprocess.Popen(command, env=environment) as snakemake:
-        # Snakemake gets the terminal's Ctrl-C itself, and needs time to stop its jobs.
-        signal.signal(signal.SIGINT, signal.SIG_IGN)
-        signal.signal(signal.SIGTERM, lambda *_: snakemake.terminate())
-    if snakemake.returncode:
+    elsewhere = any("profile" in option or "configfile" in option for option in options)
+    studies = checked_studies(config) if "studies" in config or not elsewhere else []
+    status = launch(config, options, closed_by_caller=bool(studies))
+    if status:
         hooks.show_failures(studies)
     else:
-        hooks.show_results([context for context in studies if Draw(context).is_current()])
-    return snakemake.returncode
+        hooks.show_results(context for context in studies if Draw(context).is_current())
+    return status
 
 
 def plan(overrides: dict[str, Any]) -> None:

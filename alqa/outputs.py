@@ -17,7 +17,7 @@ def write_arrays(path: Path, arrays: Arrays) -> None:
 
 def read_arrays(paths: Iterable[Path], names: Iterable[str] | None = None) -> Arrays:
     """The arrays in `names`, or all; the others are not loaded."""
-    arrays = {}
+    arrays: Arrays = {}
     for path in paths:
         with np.load(path) as stored:
             arrays |= {name: stored[name] for name in stored if names is None or name in names}

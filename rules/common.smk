@@ -1,4 +1,4 @@
-"""Reads and checks the studies, and turns a kind of job into the parts of a rule."""
+# Reads and checks the studies, and turns a kind of job into the parts of a rule.
 
 import os
 import re
@@ -6,6 +6,7 @@ import re
 from alqa.errors import one_line_errors
 from alqa.workflow import checks, cluster, hooks, plan, runner
 from alqa.workflow.configuration import Configuration
+from alqa.workflow.launch import CLOSED_BY_CALLER
 
 OUTDATED = set()
 with one_line_errors():
@@ -64,7 +65,9 @@ def resources(kind):
         return {}
 
     def sized(name):
-        return lambda wildcards, attempt: cluster.resource(name, job(kind, wildcards), attempt, CONFIG)
+        return lambda wildcards, attempt: cluster.resource(
+            name, job(kind, wildcards), attempt, CONFIG
+        )
 
     places = {"slurm_partition": CONFIG.partition, "slurm_account": CONFIG.account}
     needs = {name: sized(name) for name in ("runtime", "mem_mb", "gpu")}

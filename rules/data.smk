@@ -1,4 +1,4 @@
-"""From sources to tokens. These go first, so that bad input shows before any training."""
+# From sources to tokens. These go first, so that bad input shows before any training.
 
 from alqa.workflow.preparation import Embed, FetchModel, FetchSource, SplitData, Tokenise
 

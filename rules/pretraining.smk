@@ -1,4 +1,4 @@
-"""Training the starting model on another domain, once for the data sets that share it."""
+# Training the starting model on another domain, once for the data sets that share it.
 
 from alqa.workflow.preparation import Pretrain, TokenisePretraining
 

@@ -1,4 +1,4 @@
-"""From predictions to metrics, and from those to tables and figures."""
+# From predictions to metrics, and from those to tables and figures.
 
 from alqa.workflow.plan import Collect, Draw
 

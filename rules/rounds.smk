@@ -1,4 +1,4 @@
-"""Round 0, then score, select and train for each arm, seed and round."""
+# Round 0, then score, select and train for each arm, seed and round.
 
 from alqa.workflow.rounds import Full, Score, ScoreStart, Select, Start, Train, Trajectory
 

@@ -4,6 +4,8 @@ import shutil
 from fnmatch import fnmatch
 from pathlib import Path
 
+from safetensors import SafetensorError, safe_open
+
 from alqa.errors import InputError
 
 # Weights in safetensors only: the older .bin format is a pickle.
@@ -27,8 +29,18 @@ def fetch_model(model: Path | str, out: Path) -> str:
             )
     out.mkdir(parents=True)
     for path in files:
+        if path.suffix == ".safetensors":
+            check_weights(path, model)
         shutil.copyfile(path, out / path.name)
     return "local folder" if isinstance(model, Path) else folder.name
+
+
+def check_weights(path: Path, model: Path | str) -> None:
+    try:
+        with safe_open(path, "numpy"):
+            pass
+    except SafetensorError:
+        raise InputError(f"model '{model}': {path} is damaged: fetch or save it again") from None
 
 
 def download(model: str) -> Path:

@@ -4,6 +4,7 @@ import math
 import time
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -14,7 +15,7 @@ from alqa.settings import Training
 from alqa.tasks.batches import progress, shuffled
 from alqa.tasks.hardware import autocast
 
-SAVE_EVERY_SECONDS = 600
+SAVE_EVERY_SECONDS = 300
 
 
 def train(
@@ -28,14 +29,11 @@ def train(
 ) -> None:
     """AdamW with linear decay and no warm-up, over the rows that `lengths` measures."""
     weights = [weight for weight in model.parameters() if weight.requires_grad]
-    optimizer = torch.optim.AdamW(
-        [
-            {"params": [weight for weight in weights if weight.ndim > 1]},
-            {"params": [weight for weight in weights if weight.ndim <= 1], "weight_decay": 0},
-        ],
-        weight_decay=training.weight_decay,
-        fused=True,
-    )
+    groups: list[dict[str, Any]] = [
+        {"params": [weight for weight in weights if weight.ndim > 1]},
+        {"params": [weight for weight in weights if weight.ndim <= 1], "weight_decay": 0},
+    ]
+    optimizer = torch.optim.AdamW(groups, weight_decay=training.weight_decay, fused=True)
     steps = training.epochs * math.ceil(len(lengths) / training.batch_size)
     done = restore(resume, weights, optimizer) if resume and resume.exists() else 0
     rng = np.random.default_rng(seed)
@@ -88,4 +86,5 @@ def restore(path: Path, weights: list[torch.nn.Parameter], optimizer: torch.opti
             weight.data.copy_(tensor)
         else:
             optimizer.state[weight][name] = tensor.clone()
+    print(f"resuming after step {done}")
     return done

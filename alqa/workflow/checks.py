@@ -71,7 +71,8 @@ def check_arms(context: Context, experiment: Experiment) -> None:
     for what, needed in needs.items():
         if lacking := sorted(needed - TASKS[experiment.task].evidence):
             raise InputError(
-                f"{what} needs {' and '.join(lacking)}, which {experiment.task} does not give: remove it"
+                f"{what} needs {' and '.join(lacking)}, "
+                f"which {experiment.task} does not give: remove it"
             )
 
 
@@ -99,6 +100,7 @@ def check_budget(experiment: Experiment, facts: dict[str, Any]) -> None:
     initial = max(budget.initial, facts.get("strata", 0))
     if (total := initial + budget.rounds * budget.batch) > pool:
         raise InputError(
-            f"the budget of {total:,} {budget.unit} ({initial:,} + {budget.rounds:,} × {budget.batch:,}) "
+            f"the budget of {total:,} {budget.unit} "
+            f"({initial:,} + {budget.rounds:,} × {budget.batch:,}) "
             f"is larger than the pool of {pool:,}: lower the budget, or widen the pool"
         )

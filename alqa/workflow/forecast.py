@@ -117,8 +117,7 @@ def disk(context: Context, dataset: str, own: list[DatasetJob]) -> tuple[float, 
             case Start():
                 return test * PREDICTION_BYTES + (checkpoint if job.checkpoint else 0)
             case Train():
-                kept = experiment.keep_last_checkpoint and job.round == experiment.budget.rounds
-                return test * PREDICTION_BYTES + kept * checkpoint
+                return test * PREDICTION_BYTES + job.keeps_checkpoint * checkpoint
             case ScoreStart():
                 return scored * EVIDENCE_BYTES[job.name]
             case Select():
@@ -166,8 +165,9 @@ def step(job: Job) -> str:
     return f"score {job.pass_name}" if isinstance(job, Scoring) else job.SCRIPT
 
 
-def labels(job: Start | Train | Full) -> int:
-    """That the job trains on, in the budget's unit."""
+def labels(job: DatasetJob) -> int:
+    """That a training job trains on, in the budget's unit."""
+    assert isinstance(job, Start | Train | Full)
     budget = job.experiment.budget
     if isinstance(job, Full):
         return (job.split.stored() or {})["facts"][

@@ -8,11 +8,9 @@ from typing import IO
 from alqa.errors import InputError
 from alqa.files import remove
 from alqa.workflow.context import Context
-from alqa.workflow.plan import Collect, Draw
+from alqa.workflow.plan import Collect, Draw, jobs
+from alqa.workflow.rounds import Score, Train
 from alqa.workflow.runner import failure_note, failures_folder
-
-SILENT = "ALQA_CLOSES_THE_RUN"
-"""Set by `alqa run`, which prints the outcome itself, after Snakemake's last line."""
 
 LOCKS: list[IO[str]] = []
 """Held until the process ends. Unlike Snakemake's own lock, they do not outlive a crash."""
@@ -31,10 +29,20 @@ def lock(context: Context) -> None:
         fcntl.flock(LOCKS[-1], fcntl.LOCK_EX | fcntl.LOCK_NB)
     except BlockingIOError:
         raise InputError(
-            f"{context.results}: another run is working here: wait for it, or use another results_dir"
+            f"{context.results}: another run is working here: wait, or use another results_dir"
         ) from None
     except OSError as error:
         raise InputError(f"{context.results}: {error.strerror}: use another results_dir") from None
+
+
+def sweep(studies: Iterable[Context]) -> None:
+    """Remove the temporary files of finished studies, which Snakemake misses after a crash."""
+    for context in studies:
+        for job in jobs(context) if Draw(context).is_current() else ():
+            if isinstance(job, Score):
+                remove(job.evidence)
+            elif isinstance(job, Train) and not job.keeps_checkpoint:
+                remove(job.checkpoint)
 
 
 def report_so_far(context: Context) -> bool:
@@ -80,6 +88,5 @@ def show_results(studies: Iterable[Context]) -> None:
     for context in studies:
         if (context.figures / "study.json").exists():
             print(f"\n{summary(context.figures)}\n")
-            print(
-                f"Curves: {context.figures / 'curves.png'}\nReport: {context.figures / 'report.html'}"
-            )
+            print(f"Curves: {context.figures / 'curves.png'}")
+            print(f"Report: {context.figures / 'report.html'}")

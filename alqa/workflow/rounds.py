@@ -323,6 +323,10 @@ class Train(RoundJob):
         return self.folder / "model"
 
     @property
+    def keeps_checkpoint(self) -> bool:
+        return self.experiment.keep_last_checkpoint and self.round == self.experiment.budget.rounds
+
+    @property
     def goes_on_from(self) -> Path | None:
         return None if self.experiment.training.restart else self.last_trained.checkpoint
 

@@ -1,6 +1,7 @@
 """What every script does around its work: find its job, report a failure, write the record."""
 
 import argparse
+import errno
 import gc
 import os
 import platform
@@ -118,6 +119,8 @@ def reporting_failure(job: Job) -> Iterator[None]:
             line = str(error)
         elif isinstance(error, OSError) and error.errno:
             line = f"{error.filename or job.folder}: {error.strerror}: mend that, and run again"
+        elif os.strerror(errno.ENOSPC) in str(error):  # safetensors has an error type of its own
+            line = f"{job.folder}: {os.strerror(errno.ENOSPC)}: mend that, and run again"
         else:
             note_failure(
                 job, f"{type(error).__name__}: {' '.join(str(error).split())[:300]}: see {log}"

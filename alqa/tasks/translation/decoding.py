@@ -8,7 +8,7 @@ import torch
 def greedy(
     model: Any, inputs: dict[str, torch.Tensor], prompt: list[int], end: int, limits: torch.Tensor
 ) -> tuple[list[list[int]], torch.Tensor]:
-    """Each sentence's tokens after `prompt`, through `end`, and their mean negative log-likelihood."""
+    """The tokens after `prompt`, through `end`, and their mean negative log-likelihood."""
     mask = inputs["attention_mask"]
     encoded = model.get_encoder()(**inputs).last_hidden_state
     rows = torch.arange(len(mask), device=mask.device)

@@ -1,0 +1,54 @@
+"""Starting Snakemake on the workflow, wherever that is installed."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+from itertools import pairwise, takewhile
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from alqa.workflow.context import HOME
+
+CLOSED_BY_CALLER = "ALQA_CLOSED_BY_CALLER"
+"""Set where the caller prints the outcome itself, so that it follows Snakemake's last line."""
+
+
+def take_config(arguments: list[str]) -> tuple[dict[str, Any], list[str]]:
+    """Part `--config key=value …` from the rest, as Snakemake keeps only one such list."""
+    before = list(takewhile(lambda each: each not in ("--config", "-C"), arguments))
+    after = arguments[len(before) + 1 :]
+    pairs = list(takewhile(lambda each: "=" in each and not each.startswith("-"), after))
+    values = {key: yaml.safe_load(value) for key, value in (pair.split("=", 1) for pair in pairs)}
+    return values, before + after[len(pairs) :]
+
+
+def with_shipped_profile(options: list[str]) -> list[str]:
+    """`--profile slurm` means ./slurm where there is one, and alqa's own elsewhere."""
+    if Path("slurm").is_dir():
+        return options
+    return [
+        option.replace("slurm", str(HOME / "slurm"))
+        if option == "--profile=slurm" or (before, option) == ("--profile", "slurm")
+        else option
+        for before, option in pairwise(["", *options])
+    ]
+
+
+def launch(config: dict[str, Any], options: list[str], closed_by_caller: bool) -> int:
+    command = [sys.executable, "-m", "snakemake"]
+    command += with_shipped_profile(options) or ["--quiet", "rules", "host"]
+    command += ["--snakefile", str(HOME / "Snakefile")]
+    if config:
+        command.append("--config")
+    for key, value in config.items():
+        command.append(f"{key}={json.dumps(value) if isinstance(value, list) else value}")
+    environment = os.environ | ({CLOSED_BY_CALLER: "1"} if closed_by_caller else {})
+    with subprocess.Popen(command, env=environment) as snakemake:
+        # Snakemake gets the terminal's Ctrl-C itself, and needs time to stop its jobs.
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        signal.signal(signal.SIGTERM, lambda *_: snakemake.terminate())
+    return snakemake.returncode

@@ -1,0 +1,69 @@
+import json
+import subprocess
+import sys
+
+import numpy as np
+import pyarrow as pa
+import pytest
+
+from alqa.tasks.qa import metrics as qa
+from alqa.tasks.qa.example import worked_example
+from alqa.tasks.translation import metrics as translation
+from tests.support import ROOT, pairs
+
+
+def score(metric, table, predictions):
+    return metric.score(metric.statistics(table, predictions).sum(axis=0, keepdims=True))[0]
+
+
+@pytest.mark.parametrize(
+    "prediction, answers, f1, exact_match",
+    [
+        ("The  Eiffel Tower!", ["eiffel tower"], 100, 100),
+        ("red fox", ["fox", "a red dog barks"], 200 / 3, 0),  # precision 1/2, recall 1
+        ("go go go", ["go home"], 40, 0),  # one shared word: precision 1/3, recall 1/2
+        ("theory", ["ory"], 0, 0),
+        ("", ["fox"], 0, 0),
+        ("", [], 100, 100),
+        ("fox", [], 0, 0),
+    ],
+)
+def test_f1_and_exact_match_by_hand(prediction, answers, f1, exact_match):
+    table = pa.table({"answers": pa.array([answers], pa.list_(pa.string()))})
+    assert score(qa.METRICS["f1"], table, [prediction]) == pytest.approx(f1)
+    assert score(qa.METRICS["exact_match"], table, [prediction]) == exact_match
+
+
+def test_the_worked_example_of_the_thesis():
+    example = worked_example()
+    assert example["f1_unnormalised"] == pytest.approx(80)  # 2 × 4 / (6 + 4)
+    assert example["f1"] == pytest.approx(800 / 9)  # without "the"
+
+
+@pytest.mark.parametrize("name", ["bleu", "chrf"])
+def test_scores_and_signatures_are_the_sacrebleu_commands(tmp_path, name):
+    references = (ROOT / "alqa/data/demo/translation.de").read_text("utf-8").splitlines()
+    rng = np.random.default_rng(0)
+    predictions = [
+        " ".join(word for word in line.split() if rng.random() < 0.8) for line in references
+    ]
+    predictions[3] = ""
+    for file, lines in {"references": references, "predictions": predictions}.items():
+        (tmp_path / file).write_text("\n".join(lines) + "\n", "utf-8")
+    command = [
+        sys.executable,
+        "-m",
+        "sacrebleu",
+        "references",
+        "-i",
+        "predictions",
+        "-m",
+        name,
+        "-w",
+        "6",
+    ]
+    expected = json.loads(subprocess.check_output(command, cwd=tmp_path))
+    metric = translation.METRICS[name]
+    table = pairs(*(("source", reference) for reference in references))
+    assert score(metric, table, predictions) == pytest.approx(expected["score"], abs=1e-5)
+    assert metric.signature == expected["signature"]

@@ -1,0 +1,60 @@
+import numpy as np
+import pytest
+import torch
+
+from alqa.settings import Training
+from alqa.tasks import training
+from alqa.tasks.batches import by_tokens, shuffled
+
+LENGTHS = np.random.default_rng(0).integers(20, 500, 403)
+POINTS = torch.randn(20, 4, generator=torch.Generator().manual_seed(0))
+
+
+def test_training_batches_hold_each_row_once_with_little_padding_in_random_order():
+    rng = np.random.default_rng(0)
+    epoch, next_epoch = shuffled(LENGTHS, 8, rng), shuffled(LENGTHS, 8, rng)
+    assert sorted(np.concatenate(epoch)) == list(range(len(LENGTHS)))
+    longest = [LENGTHS[rows].max() for rows in epoch]
+    assert np.dot(longest, [len(rows) for rows in epoch]) < 1.15 * LENGTHS.sum()
+    assert abs(np.corrcoef(longest, range(len(epoch)))[0, 1]) < 0.4
+    assert len({frozenset(rows) for rows in epoch} & {frozenset(rows) for rows in next_epoch}) < 5
+
+
+def test_inference_batches_stay_within_their_tokens():
+    batches = list(by_tokens(LENGTHS, 450, "test"))
+    assert sorted(np.concatenate(batches)) == list(range(len(LENGTHS)))
+    assert all(len(rows) == 1 or len(rows) * LENGTHS[rows].max() <= 450 for rows in batches)
+
+
+def trained(resume=None, stop_after=None):
+    torch.manual_seed(0)
+    model = torch.nn.Sequential(torch.nn.Linear(4, 8), torch.nn.Dropout(0.5), torch.nn.Linear(8, 1))
+    steps = []
+
+    def loss_of(rows):
+        if len(steps) == stop_after:
+            raise TimeoutError
+        steps.append(rows)
+        return model(POINTS[rows]).square().mean()
+
+    settings = Training(epochs=3, batch_size=4, learning_rate=0.01)
+    training.train(model, loss_of, LENGTHS[:20], settings, "fp32", 7, resume)
+    return torch.nn.utils.parameters_to_vector(model.parameters()), len(steps)
+
+
+def test_a_resumed_training_equals_an_unbroken_one(tmp_path, monkeypatch):
+    monkeypatch.setattr(training, "SAVE_EVERY_SECONDS", 0)
+    with pytest.raises(TimeoutError):
+        trained(tmp_path / "state", stop_after=7)
+    resumed, steps = trained(tmp_path / "state")
+    assert steps == 15 - 7
+    assert torch.equal(resumed, trained()[0])
+
+
+def test_the_rate_decays_linearly_from_its_full_value():
+    # With a constant gradient, each step of Adam moves a weight by that step's learning rate.
+    model = torch.nn.Linear(1, 1)
+    before = model.bias.item()
+    settings = Training(epochs=4, learning_rate=0.1)
+    training.train(model, lambda rows: model.bias.sum(), np.ones(1), settings, "fp32", 0, None)
+    assert before - model.bias.item() == pytest.approx(0.1 + 0.075 + 0.05 + 0.025, abs=1e-5)

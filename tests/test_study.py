@@ -1,0 +1,91 @@
+import pytest
+
+from alqa.errors import InputError
+from alqa.study import load_study
+
+STUDY = """\
+task: qa
+model: some/model
+seeds: [0, 1]
+strategies: [random, {name: mine, use: huds, weight: 0.25}]
+budget: {initial: 0, batch: 50, rounds: 4}
+training: {epochs: 2, learning_rate: 3e-5}
+datasets:
+  first:
+    pool: {source: a, skip: 150}
+    test: {source: a, first: 150}
+  2024:
+    training: {epochs: 5}
+    split: {source: b, test: 10, group_by: question}
+"""
+
+
+def loaded(tmp_path, text=STUDY, encoding="utf-8"):
+    (tmp_path / "mine.yaml").write_bytes(text.encode(encoding))
+    return load_study(tmp_path / "mine.yaml")
+
+
+def test_a_data_set_overrides_the_study_key_by_key(tmp_path):
+    study = loaded(tmp_path)
+    first, second = study.datasets["first"], study.datasets["2024"]
+    assert study.name == "mine"
+    assert (first.training.epochs, second.training.epochs) == (2, 5)
+    assert second.training.learning_rate == 0.00003
+    assert (first.grouping, second.grouping) == ("context", "question")
+    assert (first.filters, first.precision) == (("none",), "fp32")
+    assert [(each.name, each.use, each.options) for each in first.strategies] == [
+        ("random", "random", {}),
+        ("mine", "huds", {"weight": 0.25}),
+    ]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_study_saved_on_windows_reads_the_same(tmp_path, encoding):
+    assert (
+        loaded(tmp_path, STUDY.replace("\n", "\r\n"), encoding).datasets
+        == loaded(tmp_path).datasets
+    )
+
+
+@pytest.mark.parametrize(
+    "old, new, message",
+    [
+        ("strategies:", "stratgies:", ": unknown key 'stratgies': did you mean 'strategies'?"),
+        ("seeds:", "Seeds:", ": unknown key 'Seeds': did you mean 'seeds'?"),
+        ("rounds: 4", "round: 4", ": budget: unknown key 'round': did you mean 'rounds'?"),
+        (
+            "epochs: 5",
+            "epoch: 5",
+            "datasets.2024.training: unknown key 'epoch': did you mean 'epochs'?",
+        ),
+        ("batch: 50", "batch: 0", ": budget.batch: should be greater than 0, not 0"),
+        ("batch: 50", "batch: many", ": budget.batch: should be a valid integer"),
+        ("model: some/model\n", "", "datasets.first.model: missing: add it"),
+        (
+            "task: qa",
+            "task: QA",
+            ": task: should be 'qa', 'translation' or 'classification', not 'QA'",
+        ),
+        ("task: qa", "task: translation", "translation needs 'languages'"),
+        ("[0, 1]", "[0, 0]", "'seeds' lists 0 twice"),
+        ("[0, 1]", "[]", ": seeds: is empty"),
+        ("name: mine", "name: random", "'strategies' lists random twice"),
+        ("name: mine", "name: ../mine", "cannot name a folder"),
+        ("  first:", "  a/b:", "'a/b' cannot name a folder"),
+        (
+            "    test: {source: a, first: 150}\n",
+            "",
+            "datasets.first: give either 'pool' and 'test', or 'split'",
+        ),
+        ("seeds:", "model: other\nseeds:", ", line 3: 'model' is given twice"),
+        ("  first:", "\tfirst:", ", line 8: "),
+        ("    training: {epochs: 5}", "    precision: bf16", "never mixes precisions"),
+        ("seeds:", "windows: {length: 64}\nseeds:", "windows: an 'overlap' of 128 leaves no room"),
+        (STUDY, "", "no 'key: value' lines"),
+    ],
+)
+def test_a_fault_is_one_line_with_the_file_the_place_and_the_fix(tmp_path, old, new, message):
+    with pytest.raises(InputError) as raised:
+        loaded(tmp_path, STUDY.replace(old, new))
+    assert str(raised.value).startswith(str(tmp_path / "mine.yaml"))
+    assert message in str(raised.value) and "\n" not in str(raised.value)
