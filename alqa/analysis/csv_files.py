@@ -40,7 +40,6 @@ def read_csv(path: Path) -> pd.DataFrame:
         dtype=dict.fromkeys(TEXT_COLUMNS, "str"),
         keep_default_na=False,
         na_values=[""],
-        float_precision="round_trip",
     )
     for column in frame.select_dtypes("str"):
         texts = frame[column].fillna("") if column in TEXT_COLUMNS else frame[column]

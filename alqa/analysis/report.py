@@ -21,10 +21,12 @@ def draw(folder: Path) -> None:
     results = Results(folder)
     with theme():
         pictures = [chart.render() for chart in all_charts(results)]
-    tables = list(all_tables(results))
+    tables = [table for table in all_tables(results) if len(table.data)]
     files = {"report.html": page(results, pictures, tables).encode()}
-    for files_of_one in [each.files() for each in pictures] + [each.files() for each in tables]:
-        files |= files_of_one
+    for picture in pictures:
+        files |= picture.files()
+    for table in tables:
+        files |= table.files()
     replace_outputs(folder, files)
 
 

@@ -103,6 +103,10 @@ class Dataset:
         return UNITS[self.settings["task"]]
 
     @property
+    def counts_words(self) -> bool:
+        return self.settings["budget"]["unit"] == "words"
+
+    @property
     def missing(self) -> list[dict[str, Any]]:
         return [run for run in self.results.study["missing"] if run["dataset"] == self.name]
 
@@ -114,7 +118,8 @@ class Dataset:
         rows = self["comparison"]
         arms = planned.merge(rows[rows["metric"] == metric], on=ARM, how="left")
         arms = arms.assign(dataset=self.name, metric=metric)
-        return arms.fillna({"verdict": "unfinished", "seeds": 0, "note": ""})
+        arms = arms.fillna({"verdict": "unfinished", "seeds": 0, "note": ""})
+        return arms.astype({"seeds": int})
 
     @cached_property
     def scores(self) -> dict[Any, pd.DataFrame]:

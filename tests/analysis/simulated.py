@@ -132,8 +132,9 @@ def dataset_rows(generator, name, settings, stops, text, gains):
         yield "comparison", comparison.arms.assign(metric=metric)
         yield "wins", comparison.pairs.assign(metric=metric)
         if len(strategies) < len(settings.strategies):
-            full = {"strategy": "full", "filter": "none", "seed": 0, "round": [0, 1]}
-            yield "metrics", full | {"labelled": [0, 1354], "metric": metric, "value": [50, 80]}
+            full = {"strategy": "full", "filter": "none", "round": [0, 1], "labelled": [0, 1354]}
+            for seed in seeds:
+                yield "metrics", full | {"seed": seed, "metric": metric, "value": [50, 80]}
     yield "examples", {"strategy": np.repeat(strategies, 2), "id": "007", "text": text}
     if settings.task == "translation":
         yield from plane_rows(generator, strategies, rounds)
@@ -174,3 +175,26 @@ def blob_rows(generator, strategies, rounds):
         round_ = np.array([0, *range(rounds + 1)])
         rows = {"strategy": strategy, "round": round_, "id": np.arange(rounds + 2)}
         yield "boundaries", rows | {"weight_x": 1.0, "weight_y": 1 / (1 + round_), "bias": 0.1}
+
+
+def write_paper(folder, paper, strategies=THESIS, seeds=5):
+    """A study with the data sets and variants of a paper's own."""
+    low_resource = ["bioasq", "drop", "textbookqa", "newsqa", "searchqa", "naturalquestions"]
+    translators = ["random", "nsp", "idds", "huds"]
+    classifiers = ["random", "least_confidence", "vote_entropy"]
+    mnist = {"source": "mnist", "test": 100}
+    datasets = {
+        "lin2024": dict.fromkeys(
+            ["squad", *low_resource],
+            experiment("qa", [*strategies, "full"], seeds, filters=FILTERS),
+        ),
+        "azeemi2025": dict.fromkeys(
+            ["medical", "it", "law", "iwslt", "it-5000"],
+            experiment("translation", translators, seeds),
+        ),
+        "gissin": {
+            "blobs": experiment("classification", classifiers[:2], seeds),
+            "mnist": experiment("classification", classifiers, seeds, split=mnist),
+        },
+    }
+    return write_study(folder, datasets[paper], paper=paper, gains={"huds": 9, "idds": 4})

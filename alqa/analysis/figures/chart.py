@@ -20,11 +20,17 @@ from alqa.analysis.figures.looks import Look
 MIN_WIDTH = 5.0
 """In inches, as are all sizes here."""
 NOTE_CHARACTERS_AN_INCH = 17
+MOST_COLUMNS = 5
 STYLE = {
     "font.family": "DejaVu Sans",
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.edgecolor": "0.4",
+    "axes.titley": 1,
+    "figure.titlesize": 10,
+    "legend.title_fontsize": 10,
+    "xtick.major.size": 0,
+    "ytick.major.size": 0,
     "grid.color": "0.92",
     "lines.markersize": 4,
     "legend.frameon": False,
@@ -83,13 +89,14 @@ def grid(
     titles: list[str],
     *,
     note: str,
+    heading: str = "",
     legend: dict[str, Look] | None = None,
     columns: int | None = None,
-    size: tuple[float, float] = (2.7, 2.2),
+    size: tuple[float, float] = (2.4, 2.1),
     shared: bool = False,
 ) -> tuple[Figure, list[Axes]]:
     """A panel of `size` for each title; `shared` panels have the same scales."""
-    columns = columns or (len(titles) if len(titles) <= 4 else 3 if len(titles) in (5, 6, 9) else 4)
+    columns = columns or math.ceil(len(titles) / math.ceil(len(titles) / MOST_COLUMNS))
     rows = math.ceil(len(titles) / columns)
     width = max(columns * size[0], MIN_WIDTH)
     panel_width = width / columns
@@ -97,20 +104,28 @@ def grid(
     labels = [textwrap.fill(label, 40) for label in legend or {}]
     entry_width = 0.6 + 0.065 * min(max(map(len, labels), default=0), 40)
     legend_rows = math.ceil(len(labels) / max(width // entry_width, 1))
-    height = rows * size[1] * (panel_width / size[0]) ** 0.5 + 0.13 * len(lines) + 0.2 * legend_rows
+    panel_height = size[1] * math.sqrt(panel_width / size[0])
+    height = rows * panel_height + 0.13 * len(lines) + 0.2 * (legend_rows + bool(heading))
 
     figure = Figure((width, height), layout="constrained")
     axes = list(figure.subplots(rows, columns, squeeze=False, sharex=shared, sharey=shared).flat)
     for ax, title in zip(axes, titles, strict=False):
-        wrapped = (textwrap.fill(line, int(panel_width * 12)) for line in title.splitlines())
+        wrapped = (textwrap.fill(line, int(panel_width * 13)) for line in title.splitlines())
         ax.set_title("\n".join(wrapped))
     for index in range(len(titles), len(axes)):
         axes[index].remove()
         axes[index - columns].tick_params(labelbottom=True)
     if legend:
-        handles = [Line2D([], [], **look) for look in legend.values()]
-        ncols = math.ceil(len(labels) / legend_rows)
-        figure.legend(handles, labels, loc="outside upper center", ncols=ncols, handlelength=2.6)
+        figure.legend(
+            [Line2D([], [], **look) for look in legend.values()],
+            labels,
+            title=heading,
+            loc="outside upper center",
+            ncols=math.ceil(len(labels) / legend_rows),
+            handlelength=2.6,
+        )
+    elif heading:
+        figure.suptitle(heading)
     figure.supxlabel("\n".join(lines), fontsize=7, color="0.3")
     return figure, axes[: len(titles)]
 

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.ticker import MaxNLocator
+from matplotlib.ticker import EngFormatter, MaxNLocator
 
 from alqa.analysis.figures.chart import Chart, grid, label_edges
 from alqa.analysis.figures.looks import FILTERED_RANDOM, FILTERS, FULL, RANDOM, Look, panels_of
 from alqa.analysis.results import Dataset, Results
-from alqa.analysis.wording import counted, file_stem, metric_name
+from alqa.analysis.wording import file_stem, metric_name
 
-MOST_BANDS = 3
+MOST_BANDS = 4
 MOST_MARKERS = 10
 
 
@@ -60,8 +60,8 @@ class View:
         self.plot(ax, "random", "none", RANDOM | {"zorder": 3}, band)
         if len(full := self.dataset.full(self.metric)):
             ax.axhline(full.mean(), **FULL)
-        ax.xaxis.set_major_locator(MaxNLocator(4, integer=True, steps=[1, 2, 2.5, 5, 10]))
-        ax.xaxis.set_major_formatter("{x:,.0f}")
+        ax.xaxis.set_major_locator(MaxNLocator(5, integer=True, steps=[1, 2, 5, 10]))
+        ax.xaxis.set_major_formatter(EngFormatter(sep=""))
         ax.locator_params(axis="y", nbins=5, steps=[1, 2, 5, 10])
 
     @property
@@ -71,8 +71,7 @@ class View:
 
 
 def budget_view(dataset: Dataset, metric: str | None = None) -> View:
-    by_words = dataset.settings["budget"]["unit"] == "words"
-    return View(dataset, metric or dataset.metric, "words" if by_words else "labelled")
+    return View(dataset, metric or dataset.metric, "words" if dataset.counts_words else "labelled")
 
 
 def overviews(results: Results, looks: dict[str, Look]) -> Iterator[Chart]:
@@ -114,8 +113,10 @@ def overview(
 
     banded = all(len(lines) <= MOST_BANDS for _, _, lines in panels)
     note = explain([view.dataset for view in views], banded)
-    columns = len(groups[0]) if len({len(each) for each in groups}) == 1 else 1
-    figure, axes = grid(titles, note=note, legend=legend, columns=columns if columns > 1 else None)
+    families = {len(each) for each in groups}
+    columns = max(families) if len(families) == 1 and families != {1} else None
+    size = (3.4, 2.8) if len(panels) <= 3 else (2.7, 2.2)
+    figure, axes = grid(titles, note=note, legend=legend, columns=columns, size=size)
     first_panel: dict[View, Axes] = {}
     for ax, (view, shown, lines) in zip(axes, panels, strict=True):
         if first_panel.setdefault(view, ax) is not ax:
@@ -143,7 +144,8 @@ def bands(dataset: Dataset, looks: dict[str, Look]) -> Iterator[Chart]:
             title = dataset.name + (f" with {name}" if name != "none" else "")
             figure, axes = grid(
                 [f"{each}\n{view.shortfall(each, name)}" for each in strategies],
-                note=f"{title}. {explain([dataset], banded=True)}",
+                heading=title,
+                note=explain([dataset], banded=True),
                 legend=view.references,
                 shared=True,
             )
@@ -171,8 +173,9 @@ def filters(dataset: Dataset, looks: dict[str, Look]) -> Iterator[Chart]:
         for strategy in dataset.strategies
     ]
     legend = {f"filter: {name}": FILTERS[name] | {"color": "0.3"} for name in dataset.filters}
-    note = f"{dataset.name}. {explain([dataset], banded=True)}"
-    figure, axes = grid(titles, note=note, legend=view.references | legend, shared=True)
+    note = explain([dataset], banded=True)
+    legend = view.references | legend
+    figure, axes = grid(titles, heading=dataset.name, note=note, legend=legend, shared=True)
     for ax, strategy in zip(axes, dataset.strategies, strict=True):
         view.plot_references(ax, band=False)
         for name in dataset.filters:
@@ -184,11 +187,12 @@ def filters(dataset: Dataset, looks: dict[str, Look]) -> Iterator[Chart]:
 
 def explain(datasets: list[Dataset], banded: bool) -> str:
     seeds = sorted({dataset.seeds for dataset in datasets})
-    over = counted(seeds[0], "seed") if len(seeds) == 1 else f"{seeds[0]} to {seeds[-1]} seeds"
+    unfinished = any(dataset.missing for dataset in datasets)
+    over = f"{'up to ' if unfinished or len(seeds) > 1 else ''}{seeds[-1]} seeds"
     note = "One seed, so no bands." if seeds == [1] else f"Lines: mean over {over}."
     if banded and seeds != [1]:
         note += " Bands: ± 1 standard deviation over seeds."
-    if any(dataset.missing for dataset in datasets):
+    if unfinished:
         note += (
             " Unfinished: a line averages only the seeds that got furthest,"
             " so lines may rest on different seeds."

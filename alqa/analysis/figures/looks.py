@@ -33,10 +33,10 @@ FAMILIES = {
         "mean_std": ("#999933", "v"),
         "vote_entropy": ("#CC79A7", "D"),
     },
-    "diversity and hybrids": {
-        "badge": ("#D55E00", "X"),
+    "diversity, hybrids": {
+        "badge": ("#AA4499", "X"),
         "kmeans": ("#44AA99", "<"),
-        "kcenter": ("#AA4499", ">"),
+        "kcenter": ("#D55E00", ">"),
         "huds": ("#CC3311", "o"),
         "idds": ("#009988", "s"),
         "density": ("#88CCEE", "P"),
@@ -46,7 +46,7 @@ FAMILIES = {
 BUILT_IN = {name: look for family in FAMILIES.values() for name, look in family.items()}
 SPARE = [
     *(("#004488", "d"), ("#EE7733", "p"), ("#33BBEE", "h"), ("#AA3377", "*")),
-    *(("#228833", "<"), ("#CCBB44", ">"), ("#EE99AA", "P"), ("#777777", "X")),
+    *(("#228833", "<"), ("#CCBB44", ">"), ("#EE99AA", "P"), ("#994455", "X")),
 ]
 FILTERS: dict[str, Look] = {
     "none": {"linestyle": "-", "marker": "o"},

@@ -12,7 +12,7 @@ from alqa.analysis.figures.looks import Look
 from alqa.analysis.results import Dataset
 from alqa.analysis.wording import file_stem
 
-AXES = ("Uncertainty (score)", "Diversity (score)")
+AXES = ("Uncertainty (0–1)", "Diversity (0–1)")
 DOTS = {"x": "uncertainty", "y": "diversity", "s": 9, "linewidth": 0, "rasterized": True}
 
 
@@ -22,10 +22,9 @@ def planes(dataset: Dataset, looks: dict[str, Look]) -> Iterator[Chart]:
     if not strategies:
         return
     scored = [rows[rows["strategy"] == name] for name in strategies]
-    source = f"{dataset.name}, first seed, no filter."
 
-    note = f"{source} Round 1. Grey: a sample of the scored {dataset.unit}. Coloured: selected."
-    figure, axes = grid(strategies, note=note, size=(2.5, 2.4), shared=True)
+    note = f"First seed, round 1. The selected {dataset.unit}, over a grey sample of those scored."
+    figure, axes = grid(strategies, heading=dataset.name, note=note, size=(2.2, 2.4), shared=True)
     for ax, name, own in zip(axes, strategies, scored, strict=True):
         first = own[own["round"] == 1]
         sns.scatterplot(first, color="0.82", ax=ax, **DOTS)
@@ -34,8 +33,10 @@ def planes(dataset: Dataset, looks: dict[str, Look]) -> Iterator[Chart]:
     title = f"{dataset.name}: what each strategy selects"
     yield Chart(file_stem("selection", dataset.name), title, figure, dataset.name)
 
-    note = f"{source} The {dataset.unit} selected in each round, as scored then. Darker: earlier."
-    figure, axes = grid(strategies, note=note, size=(2.6, 2.4), shared=True)
+    note = (
+        f"First seed. The {dataset.unit} selected in each round, as scored then. Darker: earlier."
+    )
+    figure, axes = grid(strategies, heading=dataset.name, note=note, size=(2.3, 2.4), shared=True)
     shades = ScalarMappable(Normalize(0.5, rows["round"].max() + 0.5), "viridis")
     for ax, own in zip(axes, scored, strict=True):
         # Shuffled, or the last round would cover all the others.

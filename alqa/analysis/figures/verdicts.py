@@ -74,10 +74,17 @@ def wins(dataset: Dataset) -> Iterator[Chart]:
     )
     names = wrapped(dataset.strategies)
     sns.heatmap(
-        signs, ax=ax, cmap=list(CELL_COLOURS.values()), vmin=-1, vmax=1, cbar=False, linewidths=1
+        signs,
+        ax=ax,
+        cmap=list(CELL_COLOURS.values()),
+        vmin=-1,
+        vmax=1,
+        cbar=False,
+        linewidths=0.5,
+        linecolor="0.8",
     )
     for (row, column), gap in np.ndenumerate(gaps):
-        text = "" if row == column else number(gap, "+z.2f")
+        text = "" if row == column else number(gap, "+z.2f").replace("-", "−")
         ax.text(column + 0.5, row + 0.5, text, ha="center", va="center", fontsize=7)
     centres = np.arange(len(names)) + 0.5
     ax.set_xticks(centres, names, rotation=35, ha="right", rotation_mode="anchor")

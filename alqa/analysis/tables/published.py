@@ -7,7 +7,7 @@ import pandas as pd
 
 from alqa.analysis.csv_files import read_csv
 from alqa.analysis.results import ARM, Results
-from alqa.analysis.tables.scores import LABELS_SAVED, dagger_note, daggers, with_full
+from alqa.analysis.tables.scores import LABELS_SAVED, all_arms, dagger_note, daggers, with_full
 from alqa.analysis.tables.setup import sizes
 from alqa.analysis.tables.spending import extra_contexts, seconds
 from alqa.analysis.tables.table import Table, arm_names, by_dataset, cells, mean_and_sd
@@ -27,11 +27,7 @@ def published(results: Results) -> Iterator[Table]:
         "gissin": [gissin_savings],
     }
     for kind in kinds.get(results.study["paper"], []):
-        yield from (table for table in kind(results) if len(table.data))
-
-
-def our_arms(results: Results) -> pd.DataFrame:
-    return pd.concat([with_full(each, each.metric) for each in results.datasets], ignore_index=True)
+        yield from kind(results)
 
 
 def lin_sizes(results: Results) -> Iterator[Table]:
@@ -51,7 +47,7 @@ def lin_arms(results: Results) -> pd.DataFrame:
     theirs = read_csv(FOLDER / "lin2024_f1.csv").drop(columns="table")
     theirs = theirs.rename(columns={"f1": "published", "sd": "published_sd"})
     columns = ["dataset", *ARM, "seeds", "unfinished", "aubc", "aubc_sd", "final", "final_sd"]
-    ours = our_arms(results)[columns]
+    ours = all_arms(results)[columns]
     rows = ours[ours["dataset"].isin(theirs["dataset"])].merge(theirs, how="left")
     comparable = rows["aubc"].where(rows["strategy"] != FULL, rows["final"])
     return rows.assign(difference=comparable - rows["published"])
@@ -107,7 +103,7 @@ def azeemi_bleu(results: Results) -> Iterator[Table]:
     theirs = read_csv(FOLDER / "azeemi2025_bleu.csv").rename(columns={"bleu": "published"})
     theirs.loc[theirs["batch"] == 5000, "dataset"] += "-5000"
     theirs["row"] = theirs.pop("strategy").replace(AZEEMI_BASELINES)
-    ours = our_arms(results).query("filter == 'none'")
+    ours = all_arms(results).query("filter == 'none'")
     ours = ours[["dataset", "strategy", "seeds", "unfinished", "final", "final_sd"]]
     baselines = ours[ours["strategy"].isin(AZEEMI_BASELINES.values())]
     unfinished = baselines.groupby("dataset")["unfinished"].transform("any")

@@ -28,6 +28,11 @@ def with_full(dataset: Dataset, metric: str) -> pd.DataFrame:
     return rows.assign(unfinished=rows["seeds"] < dataset.seeds)
 
 
+def all_arms(results: Results) -> pd.DataFrame:
+    """Of every data set, in its main metric."""
+    return pd.concat([with_full(each, each.metric) for each in results.datasets], ignore_index=True)
+
+
 def daggers(rows: pd.DataFrame) -> np.ndarray:
     return np.where(rows["unfinished"], " †", "")
 
@@ -48,14 +53,16 @@ def comparisons(dataset: Dataset) -> Iterator[Table]:
             "Detectable": cells(rows, "{detectable:.2f}"),
             "Labels saved": cells(rows, LABELS_SAVED),
         }
-        if rows["unfinished"].any():
-            shown["Seeds"] = cells(rows, "{seeds:.0f}", ", {paired_seeds:.0f} paired")
         notes = "".join(f" {note.capitalize()}." for note in rows["note"].unique() if note)
+        if rows["unfinished"].any():
+            shown["Seeds"] = cells(rows, "{seeds:d}", " ({paired_seeds:.0f})")
+            notes += " Seeds: finished (and paired with random's)."
         caption = (
             f"Mean ± SD over {counted(dataset.seeds, 'seed')}. Area: the {AREA}. Difference: in "
             "area, from unfiltered random, paired by seed. In brackets: 95% intervals over seeds "
             "and test examples. Verdicts are Holm-corrected over the arms. Detectable: the true "
-            f"difference that would get a verdict four times in five.{notes}{dagger_note(rows)}"
+            f"difference that would get a verdict four times in five. Labels are counted in "
+            f"{'words' if dataset.counts_words else dataset.unit}.{notes}{dagger_note(rows)}"
         )
         name = file_stem("comparison", metric, dataset.name)
         title = f"{dataset.name}: {metric_name(metric)} against random"
@@ -64,13 +71,12 @@ def comparisons(dataset: Dataset) -> Iterator[Table]:
 
 def across_datasets(results: Results) -> Iterator[Table]:
     """For each filter, every data set's final score and area."""
-    arms = pd.concat([with_full(each, each.metric) for each in results.datasets], ignore_index=True)
+    arms = all_arms(results)
     own = pd.concat([each.against_unfiltered() for each in results.datasets])
     own = own.set_index(["dataset", *ARM])[["difference", "verdict"]].add_prefix("filter_")
     arms = arms.join(own, on=["dataset", *ARM])
     metrics = ", ".join(metric_name(name) for name in arms["metric"].unique())
-    for name in results.filters:
-        rows = arms[arms["filter"] == name]
+    for name, rows in arms.groupby("filter", sort=False):
         heading = "no filter" if name == "none" else name
         caption = f"{metrics}: mean ± SD over seeds.{dagger_note(rows)}"
         data = rows[["dataset", *ARM, "metric", "seeds", "final", "final_sd"]]

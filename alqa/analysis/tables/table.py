@@ -1,11 +1,13 @@
 """A table, and the files made of it."""
 
+import math
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from string import Formatter
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from tabulate import tabulate
 
@@ -29,15 +31,18 @@ LATEX = str.maketrans(
 )
 LATEX_TABLE = r"""%% Needs \usepackage{booktabs,graphicx}
 \begin{table}[htbp]
-\centering\small
-\caption{%(caption)s}
-\label{tab:%(name)s}
-\smallskip
-\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%%
-%(tabular)s}
-\end{table}
+\centering\small\setlength{\tabcolsep}{4pt}
+\caption{%s}
+\label{tab:%s}
+%s\end{table}
 """
-NUMERIC = re.compile(rf"[+−<>]?\d|{ABSENT}$|$")
+LATEX_BLOCK = r"""\par\medskip
+\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%%
+%s\toprule%s\midrule%s\bottomrule%s}
+"""
+WIDEST_BLOCK, TALLEST_BLOCK = 140, 20
+"""In characters and rows: LaTeX stacks a wide, short table in blocks, or it would be too small."""
+NUMERIC = re.compile(rf"[+−<>]?\d[^*†]*$|{ABSENT}$|$")
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,19 +63,24 @@ class Table:
 
     def files(self) -> dict[str, bytes]:
         caption = f"{self.title}. {self.caption}"
-        tabular = self.typeset(latex, "latex_raw").split("\\hline")
-        rules = (r"\toprule", r"\midrule", r"\bottomrule", "")
-        parts = {
-            "name": self.name,
-            "caption": latex(caption),
-            "tabular": "".join(part + rule for part, rule in zip(tabular, rules, strict=True)),
-        }
+        blocks = "".join(
+            LATEX_BLOCK % tuple(block.typeset(latex, "latex_raw").split(r"\hline"))
+            for block in self.blocks()
+        )
         texts = {
             "csv": csv_text(self.data.round(6)),
             "md": f"{markdown(caption)}\n\n{self.typeset(markdown, 'pipe')}\n",
-            "tex": LATEX_TABLE % parts,
+            "tex": LATEX_TABLE % (latex(caption), self.name, blocks),
         }
         return {f"tables/{self.name}.{suffix}": text.encode() for suffix, text in texts.items()}
+
+    def blocks(self) -> list["Table"]:
+        """The columns in runs that each fit a page, behind the first."""
+        rows, columns = self.shown.shape
+        width = self.shown.map(len).max().sum()
+        count = min(math.ceil(width / WIDEST_BLOCK), columns - 1) if rows <= TALLEST_BLOCK else 1
+        runs = np.array_split(np.arange(1, columns), count)
+        return [replace(self, shown=self.shown.iloc[:, [0, *run]]) for run in runs]
 
     def typeset(self, escape: Callable[[str], str], style: str) -> str:
         rows = self.shown.map(escape).to_numpy().tolist()
