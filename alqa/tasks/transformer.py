@@ -19,6 +19,8 @@ class Transformer:
 
     auto_model: ClassVar[Any]
     peft_task: ClassVar[str]
+    head: ClassVar[str | None] = None
+    """A layer that trains whole, beside an adapter."""
 
     def __init__(
         self, experiment: Experiment, base: Path, checkpoint: Path | None = None, seed: int = 0
@@ -50,7 +52,7 @@ class Transformer:
                 r=training.adapter.rank,
                 lora_alpha=training.adapter.alpha,
                 target_modules="all-linear",
-                exclude_modules=["qa_outputs"],  # an answer head is trained whole
+                exclude_modules=self.head,
             )
             self.model = get_peft_model(self.model, lora)
         train(self.model, loss_of, lengths, training, self.experiment.precision, seed, resume)

@@ -35,6 +35,7 @@ Observer = Callable[[np.ndarray, Output, torch.Tensor], None]
 class Reader(Transformer):
     auto_model = AutoModelForQuestionAnswering
     peft_task = "QUESTION_ANS"
+    head = "qa_outputs"
 
     def windows(self, examples: pa.Table, answers: int | None = 0) -> list[Window]:
         return cut(examples, self.tokenizer, self.experiment.windows, answers)

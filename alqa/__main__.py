@@ -1,0 +1,3 @@
+from alqa.cli import main
+
+main()

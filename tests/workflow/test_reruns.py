@@ -1,0 +1,206 @@
+"""Each edit of a finished study reruns exactly the jobs that it touches."""
+
+import os
+import shutil
+import subprocess
+
+import pytest
+
+from tests.workflow.project import CHECKOUT, TINY
+
+REPORT = {"_report/collect", "_report/draw"}
+
+
+def arm(folder, rounds, scored=False):
+    """An arm's own jobs. Round 1's scores are shared, and so not among them."""
+    jobs = {f"{folder}/round-{number}/{step}" for number in rounds for step in ("select", "train")}
+    return jobs | {
+        f"{folder}/round-{number}/score-plain" for number in rounds if scored and number > 1
+    }
+
+
+def regular(seed=0, name="regular"):
+    """Round 0 of the regular setting, and all that follows."""
+    shared = {f"{name}/_shared/seed-{seed}/{step}" for step in ("train", "score-plain")}
+    random = arm(f"{name}/random/none/seed-{seed}", [1, 2])
+    return shared | random | arm(f"{name}/margin/none/seed-{seed}", [1, 2], scored=True)
+
+
+HUDS = arm("adapted/huds/none/seed-0", [1])
+ADAPTED = HUDS | {"adapted/_shared/seed-any/train", "adapted/_shared/seed-any/score-plain"}
+PRETRAIN = {"_pretrained/google-bert-uncased-L-2-H-128-A-2/pretrain"}
+PREPARE = {"regular/_data/split", "regular/_data/tokenise"}
+
+
+def touch_everything(project):
+    for name in [*CHECKOUT, "tiny.yaml", "questions.json"]:
+        for path in [project.root / name, *(project.root / name).rglob("*")]:
+            os.utime(path)
+
+
+def reword(project):
+    project.replace("alqa/tasks/training.py", "# A seed for each step", "# One seed a step")
+    project.replace("alqa/tasks/training.py", "AdamW with linear decay", "Decays linearly")
+    project.replace("alqa/evidence.py", '"""(N, D)"""', '"""(N, width)"""')
+    project.replace("scripts/train.py", "End a round", "Finish a round")
+    project.replace("rules/rounds.smk", "Needs no model.", "Runs without a model.")
+    project.replace("tiny.yaml", "task: qa", "task: qa  # questions")
+
+
+def switch_branch_and_back(project):
+    def git(*arguments):
+        identity = ["-c", "user.name=test", "-c", "user.email=test@example.org"]
+        subprocess.run(
+            ["git", *identity, *arguments], cwd=project.root, check=True, capture_output=True
+        )
+
+    git("init", "--initial-branch=main")
+    git("add", "alqa/tasks/training.py", "tiny.yaml", "questions.json", "figures")
+    git("commit", "--message=study")
+    git("switch", "--orphan", "other")
+    assert not (project.root / "tiny.yaml").exists()
+    git("switch", "main")
+
+
+def edit_training_code(project):
+    project.replace("alqa/tasks/training.py", "(1 - step / steps)", "(1 - step / steps) ** 2")
+
+
+def edit_metric_code(project):
+    project.replace("alqa/tasks/qa/metrics.py", "2 * shared /", "shared /")
+
+
+def edit_plotting_code(project):
+    with (project.root / "alqa/analysis/figures/learning.py").open("a") as file:
+        file.write("\nWIDTH = 1\n")
+
+
+def lose_snakemakes_notes_and_edit(project):
+    shutil.rmtree(project.root / ".snakemake")
+    project.set("adapted", strategies=[{"name": "huds", "weight": 0}])
+
+
+EDITS = {
+    "none": (lambda project: None, set()),
+    "touch": (touch_everything, set()),
+    "comments": (reword, set()),
+    "key order": (lambda project: project.write_study(TINY, sort_keys=True), set()),
+    "git branch": (switch_branch_and_back, set()),
+    "no .snakemake": (lambda project: shutil.rmtree(project.root / ".snakemake"), set()),
+    "plotting code": (edit_plotting_code, {"_report/draw"}),
+    "metric code": (edit_metric_code, REPORT),
+    "strategy's module": (
+        lambda project: project.replace("alqa/strategies/uncertainty.py", "-top_gap(", "top_gap("),
+        arm("regular/margin/none/seed-0", [1, 2], scored=True) | REPORT,
+    ),
+    "strategy's options": (
+        lambda project: project.set("adapted", strategies=[{"name": "huds", "weight": 1}]),
+        HUDS | REPORT,
+    ),
+    "strategy's options, no .snakemake": (lose_snakemakes_notes_and_edit, HUDS | REPORT),
+    "strategy added": (
+        lambda project: project.set("regular", strategies=["random", "kcenter", "margin"]),
+        arm("regular/kcenter/none/seed-0", [1, 2], scored=True) | REPORT,
+    ),
+    "strategy with new evidence added": (
+        lambda project: project.set(
+            "adapted", strategies=[{"name": "huds", "weight": 0.5}, "bald"]
+        ),
+        arm("adapted/bald/none/seed-0", [1]) | {"adapted/_shared/seed-0/score-dropout"} | REPORT,
+    ),
+    "filter added": (
+        lambda project: project.set("adapted", filters=["none", "unique_context"]),
+        arm("adapted/huds/unique_context/seed-0", [1]) | REPORT,
+    ),
+    "seed added": (lambda project: project.set("regular", seeds=[0, 1]), regular(seed=1) | REPORT),
+    "data set added": (
+        lambda project: project.set("more", **TINY["datasets"]["regular"]),
+        regular(name="more") | {"more/_data/split", "more/_data/tokenise"} | REPORT,
+    ),
+    "one more round": (
+        lambda project: project.set("regular", budget={"rounds": 3}),
+        arm("regular/random/none/seed-0", [3])
+        | arm("regular/margin/none/seed-0", [3], True)
+        | REPORT,
+    ),
+    "one round fewer": (lambda project: project.set("regular", budget={"rounds": 1}), REPORT),
+    "training setting": (
+        lambda project: project.set("regular", training={"epochs": 3}),
+        regular() | REPORT,
+    ),
+    "adapter's training setting": (
+        lambda project: project.set("adapted", training={"adapter": {"rank": 2}}),
+        HUDS | REPORT,
+    ),
+    "data file": (
+        lambda project: project.replace("questions.json", ": habitat", ": where"),
+        {"_sources/questions-json/fetch_source"} | PREPARE | regular() | REPORT,
+    ),
+    "training code": (edit_training_code, PRETRAIN | ADAPTED | regular() | REPORT),
+    "a result deleted": (
+        lambda project: (
+            project.results / "adapted/huds/none/seed-0/round-1/predictions.json"
+        ).unlink(),
+        {"adapted/huds/none/seed-0/round-1/train"} | REPORT,
+    ),
+}
+
+
+@pytest.mark.parametrize("name", EDITS)
+def test_an_edit_reruns_exactly(project, name):
+    edit, expected = EDITS[name]
+    edit(project)
+    assert project.planned() == expected
+
+
+@pytest.mark.slow
+def test_after_each_edit_the_results_are_those_of_a_clean_run(finished, tmp_path):
+    """Arms do not depend on each other, so one clean run serves all the edits that only add."""
+    adding = ["strategy added", "filter added", "seed added", "data set added", "one more round"]
+    widest = finished.clean_copy(tmp_path / "widest")
+    for name in adding:
+        EDITS[name][0](widest)
+    EDITS["strategy with new evidence added"][0](widest)
+    widest.run()
+    wide = widest.outcomes()
+    wide_metrics = set(wide["figures/tiny/metrics.csv"].splitlines())
+    for number, name in enumerate(
+        [
+            *adding,
+            "strategy with new evidence added",
+            "one round fewer",
+            "a result deleted",
+            "plotting code",
+        ]
+    ):
+        project = finished.copy(tmp_path / str(number))
+        EDITS[name][0](project)
+        project.run()
+        found = project.outcomes()
+        assert set(found["figures/tiny/metrics.csv"].splitlines()) <= wide_metrics, name
+        rounds = {path: content for path, content in found.items() if path.startswith("results")}
+        assert rounds == {path: wide[path] for path in rounds}, name
+        assert project.planned() == set(), name
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "name",
+    [
+        "metric code",
+        "strategy's module",
+        "strategy's options",
+        "training setting",
+        "data file",
+        "training code",
+    ],
+)
+def test_after_an_edit_that_changes_results_they_are_those_of_a_clean_run(
+    finished, project, tmp_path, name
+):
+    EDITS[name][0](project)
+    clean = project.clean_copy(tmp_path / "clean")
+    project.run()
+    clean.run()
+    assert project.outcomes() == clean.outcomes() != finished.outcomes()
+    assert project.planned() == set()
