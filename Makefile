@@ -15,8 +15,11 @@ test: $(READY)
 	$(BIN)/mypy
 	$(BIN)/pytest
 
-test-slow test-install test-slurm: test-%: $(READY)
+test-slow test-install: test-%: $(READY)
 	$(BIN)/pytest -m $*
+
+test-slurm: $(READY)
+	tests/cluster/sandbox.sh pytest -m slurm -p no:cacheprovider tests/cluster
 
 figures: $(READY)
 	$(BIN)/alqa figures

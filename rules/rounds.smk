@@ -1,5 +1,6 @@
 # Round 0, then score, select and train for each arm, seed and round.
 
+from alqa.workflow.job import in_path
 from alqa.workflow.rounds import Full, Score, ScoreStart, Select, Start, Train, Trajectory
 
 
@@ -127,7 +128,7 @@ rule train:
 def last_rounds():
     """A pattern for the `study` wildcard that matches only in front of a data set's last round."""
     paths = [
-        f"{re.escape(name)}/{re.escape(dataset)}/[^/]+/[^/]+/[^/]+/round-{each.budget.rounds}/"
+        re.escape(f"{name}/{in_path(dataset)}/") + f"[^/]+/[^/]+/[^/]+/round-{each.budget.rounds}/"
         for name, context in STUDIES.items()
         for dataset, each in context.study.datasets.items()
         if each.keep_last_checkpoint

@@ -26,13 +26,13 @@ def names(value: Any) -> Any:
     return re.split(r"\s*,\s*" if "," in str(value) else r"\s+", str(value).strip())
 
 
-def without_braces(path: Path) -> Path:
-    if re.search("[{}]", str(path)):
-        raise ValueError(f"Snakemake cannot work in '{path}': use a path without {{ }}")
+def plain_path(path: Path) -> Path:
+    if re.search("[{}<]", str(path)):
+        raise ValueError(f"Snakemake cannot work in '{path}': use a path without {{ }} <")
     return path.expanduser()
 
 
-Folder = Annotated[Path, BeforeValidator(str), AfterValidator(without_braces)]
+Folder = Annotated[Path, BeforeValidator(str), AfterValidator(plain_path)]
 
 
 class Configuration(Section):
@@ -62,6 +62,8 @@ class Configuration(Section):
         found: dict[str, Context] = {}
         for name in self.studies:
             study = load_study(find_study(name))
+            if "<" in study.name:
+                raise InputError(f"{study.path}: Snakemake cannot work with '<': rename the file")
             if study.name in found and not found[study.name].study.path.samefile(study.path):
                 raise InputError(
                     f"{study.path}: another study is named '{study.name}' too: rename one"

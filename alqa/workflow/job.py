@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, ClassVar, Self
+from urllib.parse import unquote
 
 from alqa.errors import InputError
 from alqa.files import FORMAT, read_json
@@ -12,6 +13,11 @@ from alqa.settings import Experiment
 from alqa.tasks.catalogue import TASKS, Task
 from alqa.workflow.context import HOME, Context
 from alqa.workflow.fingerprint import code_digest, digest, module_file
+
+
+def in_path(name: str) -> str:
+    """Snakemake takes <word> in a path for a variable, so "<" is encoded as in a URL."""
+    return name.replace("%", "%25").replace("<", "%3C")
 
 
 @dataclass(frozen=True)
@@ -30,7 +36,10 @@ class Job:
 
     @classmethod
     def from_wildcards(cls, context: Context, wildcards: Mapping[str, str]) -> Self:
-        values = {each.name: each.type(wildcards[each.name]) for each in fields(cls)[1:]}  # type: ignore[operator]
+        texts = {each: unquote(wildcards[each.name]) for each in fields(cls)[1:]}
+        values = {
+            each.name: int(text) if each.type is int else text for each, text in texts.items()
+        }
         return cls(context, **values)
 
     def upstream(self) -> list["Job"]:
@@ -48,9 +57,10 @@ class Job:
         """Large files of upstream jobs, which Snakemake keeps only while a job needs them."""
         return []
 
-    @property
+    @cached_property
     def folder(self) -> Path:
-        return self.context.results / self.FOLDER.format_map(vars(self))
+        names = {each.name: in_path(str(getattr(self, each.name))) for each in fields(self)[1:]}
+        return self.context.results / self.FOLDER.format_map(names)
 
     @property
     def record(self) -> Path:

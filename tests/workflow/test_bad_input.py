@@ -2,6 +2,7 @@
 
 import fcntl
 import re
+import shutil
 import sys
 
 import pytest
@@ -120,8 +121,9 @@ def test_results_of_a_newer_format_are_refused(project):
     assert "written by a newer alqa" in last_line(project.call(project.command("-n")))
 
 
-def test_the_slurm_profile_says_what_is_missing(fresh, tmp_path):
-    done = fresh.call(fresh.command("--profile", "slurm"), PATH=str(tmp_path))
+@pytest.mark.skipif(bool(shutil.which("sbatch")), reason="this machine has Slurm")
+def test_the_slurm_profile_says_what_is_missing(fresh):
+    done = fresh.call(fresh.command("--profile", "slurm"))
     assert "--profile slurm needs sbatch and squeue" in last_line(done)
 
 

@@ -202,7 +202,9 @@ def test_translation_keeps_its_plane_and_counts_words(mixed):
 
 
 def test_a_trajectory_is_one_file_a_seed_and_feeds_the_same_metrics(mixed):
-    picks = pd.read_csv(mixed.results / HOSTILE / "vote_entropy/none/seed-0/selected.csv")
+    picks = pd.read_csv(
+        mixed.results / "=a_b & 100%25 %3Cscript> $x'/vote_entropy/none/seed-0/selected.csv"
+    )
     assert picks["round"].tolist() == [1, 2, 3]
     metrics = pd.read_csv(mixed.figures / "metrics.csv")
     own = metrics[metrics.dataset == f"'{HOSTILE}"]

@@ -130,7 +130,7 @@ EDITS = {
     ),
     "adapter's training setting": (
         lambda project: project.set("adapted", training={"adapter": {"rank": 2}}),
-        HUDS | REPORT,
+        {"adapted/huds/none/seed-0/round-1/train"} | REPORT,
     ),
     "data file": (
         lambda project: project.replace("questions.json", ": habitat", ": where"),

@@ -1,0 +1,104 @@
+"""The shipped profile on a real Slurm gives the results of a local run."""
+
+import re
+import subprocess
+import time
+from collections import Counter
+
+import pytest
+
+from tests.workflow.project import TINY, Project
+
+pytestmark = pytest.mark.slurm
+
+QUICK_POLLING = [
+    "--slurm-init-seconds-before-status-checks",
+    "2",
+    "--seconds-between-status-checks",
+    "2",
+]
+
+
+@pytest.fixture(scope="module")
+def local(tmp_path_factory):
+    """With no network here, the model is a random one that knows the questions' words."""
+    import torch
+    from transformers import BertConfig, BertModel, BertTokenizer
+
+    study = TINY | {"model": "model"}
+    project = Project.new(tmp_path_factory.mktemp("local"), study)
+    words = sorted(set(re.findall("[a-z]+", (project.root / "questions.json").read_text().lower())))
+    tokens = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *words]
+    BertTokenizer({token: number for number, token in enumerate(tokens)}).save_pretrained(
+        project.root / "model"
+    )
+    torch.manual_seed(0)
+    sizes = {"hidden_size": 48, "intermediate_size": 96, "num_hidden_layers": 2}
+    BertModel(BertConfig(vocab_size=len(tokens), **sizes)).save_pretrained(project.root / "model")
+    project.run()
+    return project
+
+
+def submitted(project):
+    """Slurm's own account of each submission from the project's folder."""
+    lines = subprocess.check_output(
+        ["scontrol", "--oneliner", "show", "job"], text=True
+    ).splitlines()
+    jobs = [dict(re.findall(r"(\S+?)=(\S*)", line)) for line in lines]
+    return [job for job in jobs if job.get("WorkDir") == str(project.root)]
+
+
+def kind(job):
+    """Of a submission: a rule's name, or "group"."""
+    name = re.search(r"slurm_logs/(rule_\w+|group)", job["StdOut"])[1]
+    return name.removeprefix("rule_")
+
+
+def test_a_study_equals_the_local_run_even_after_a_job_is_cancelled(slurm, local, tmp_path):
+    project = local.clean_copy(tmp_path / "cluster")
+    command = project.command("--profile", "slurm", *QUICK_POLLING, config=["partition=gpu"])
+    with (tmp_path / "log").open("w") as log:
+        run = subprocess.Popen(command, cwd=project.root, stdout=log, stderr=log)
+        while not list(project.results.glob("regular/*/none/seed-0/round-2/train.log")):
+            assert run.poll() is None, (tmp_path / "log").read_text()
+            time.sleep(0.2)
+        (running,) = [
+            job
+            for job in submitted(project)
+            if job["JobState"] == "RUNNING" and kind(job) == "group"
+        ]
+        subprocess.run(["scancel", running["JobId"]], check=True)
+        assert run.wait(900) == 0, (tmp_path / "log").read_text()
+    assert project.outcomes() == local.outcomes()
+    assert project.planned() == set()
+    assert len(list(project.results.rglob("*.safetensors"))) == len(
+        list(local.results.rglob("*.safetensors"))
+    )
+
+    jobs = submitted(project)
+    kinds = Counter(map(kind, jobs))
+    assert kinds["group"] == 5 + 1  # one a round, and the cancelled one again
+    assert not {"fetch_source", "fetch_model", "select", "train"} & set(kinds)
+    for job in jobs:
+        runs_model = kind(job) in ("group", "pretrain", "start", "score_start")
+        assert job.get("TresPerJob") == ("gres/gpu:1" if runs_model else None), job
+        assert (job["Partition"], job["NumTasks"]) == ("gpu", "1")
+    (cancelled,) = [job for job in jobs if job["JobState"] == "CANCELLED"]
+    (retried,) = [
+        job for job in jobs if job["Comment"] == cancelled["Comment"] and job is not cancelled
+    ]
+    assert retried["TimeLimit"] > cancelled["TimeLimit"]
+    assert int(retried["MinMemoryNode"][:-1]) > int(cancelled["MinMemoryNode"][:-1])
+    # Each job ran once: a GPU request that multiplies tasks would double these lines.
+    assert all(log.read_text().count("done in") == 1 for log in project.results.rglob("*.log"))
+
+
+def test_one_submission_an_arm_through_alqa_run_in_another_folder(slurm, local, tmp_path):
+    project = local.clean_copy(tmp_path / "elsewhere")
+    for name in ("Snakefile", "alqa", "rules", "scripts", "slurm", "profiles"):
+        (project.root / name).rename(project.root / f"{name}.unused")
+    options = ["--profile", "slurm", *QUICK_POLLING, "--config", "threads=1", "submit=arm"]
+    done = project.call(["alqa", "run", "tiny.yaml", "--", *options])
+    assert done.returncode == 0, done.stdout
+    assert project.outcomes() == local.outcomes()
+    assert Counter(map(kind, submitted(project)))["group"] == 3
