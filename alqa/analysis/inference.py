@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 from scipy.optimize import brentq
-from scipy.special import stdtrit
+from scipy.special import nctdtrinc, stdtrit
 
 ALPHA = 0.05
 POWER = 0.8
@@ -39,8 +39,7 @@ class Estimate:
 
         Welch's pooled degrees of freedom give too many false verdicts this far into the tail.
         """
-        t = stdtrit([self.seeds - 1, self.groups - 1], alpha / 2)
-        return float(np.sqrt(t**2 @ [self.seed_variance, self.test_variance]))
+        return self.combined(stdtrit(self.freedom, alpha / 2))
 
     def p_value(self) -> float:
         """The alpha at which the interval just reaches zero."""
@@ -54,7 +53,16 @@ class Estimate:
 
     def detectable(self, comparisons: int) -> float:
         """The true difference that Holm's strictest step would find with probability `POWER`."""
-        return self.margin(ALPHA / comparisons) + self.margin(2 * (1 - POWER))
+        critical = -stdtrit(self.freedom, ALPHA / comparisons / 2)
+        return self.combined(nctdtrinc(self.freedom, 1 - POWER, critical))
+
+    @property
+    def freedom(self) -> list[int]:
+        return [self.seeds - 1, self.groups - 1]
+
+    def combined(self, multiples: np.ndarray) -> float:
+        """Multiples of the two standard errors, added in quadrature."""
+        return float(np.sqrt(multiples**2 @ [self.seed_variance, self.test_variance]))
 
 
 def holm(p_values: np.ndarray) -> np.ndarray:

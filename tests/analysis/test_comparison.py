@@ -49,7 +49,8 @@ def test_without_test_noise_it_is_the_paired_t_test():
     assert row.p_value == pytest.approx(expected.pvalue, abs=1e-6)
     assert (row.difference, row.verdict) == (2.4, "better")
     standard_error = 2.4 / expected.statistic
-    assert row.detectable == pytest.approx((2.776 + 0.941) * standard_error, abs=1e-3)
+    power = stats.nct.sf(2.776, df=4, nc=row.detectable / standard_error)
+    assert power == pytest.approx(0.8, abs=1e-3)
     assert last_row(flat("random", margin), flat("margin", random)).verdict == "worse"
 
 

@@ -63,3 +63,12 @@ def test_false_verdict_rate(noise, seeds):
         false.append(any(row["verdict"] in VERDICTS for row in rows))
     print(f"{seeds} seeds, noise from {noise}: {np.mean(false):.1%}")
     assert np.mean(false) <= 0.05 + 2 * np.sqrt(0.05 * 0.95 / 1000)
+
+
+@pytest.mark.slow
+def test_a_difference_of_the_detectable_size_is_mostly_found():
+    size = studies(50, NO_GAINS, resamples=100)["detectable"].median()
+    arms = studies(200, NO_GAINS | {("bald", "none"): size * 8 / 7}, resamples=100)
+    found = (arms.loc[arms["strategy"] == "bald", "verdict"] == "better").mean()
+    print(f"a difference of {size:.2f} points is found in {found:.1%}")
+    assert 0.7 <= found <= 0.9

@@ -66,7 +66,8 @@ class View:
 
     @property
     def references(self) -> dict[str, Look]:
-        random = {"random": RANDOM} if len(self.runs("random", "none")) else {}
+        name = "random" if self.dataset.results.filters == ["none"] else "random, no filter"
+        random = {name: RANDOM} if len(self.runs("random", "none")) else {}
         return random | ({"full (whole pool)": FULL} if len(self.dataset.full(self.metric)) else {})
 
 

@@ -34,7 +34,8 @@ def planes(dataset: Dataset, looks: dict[str, Look]) -> Iterator[Chart]:
     yield Chart(file_stem("selection", dataset.name), title, figure, dataset.name)
 
     note = (
-        f"First seed. The {dataset.unit} selected in each round, as scored then. Darker: earlier."
+        f"First seed. The {dataset.unit} selected in each round; darker is earlier."
+        " Both scores are rescaled within a round."
     )
     figure, axes = grid(strategies, heading=dataset.name, note=note, size=(2.3, 2.4), shared=True)
     shades = ScalarMappable(Normalize(0.5, rows["round"].max() + 0.5), "viridis")

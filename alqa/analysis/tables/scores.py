@@ -7,7 +7,7 @@ import pandas as pd
 
 from alqa.analysis.results import ARM, Dataset, Results
 from alqa.analysis.tables.table import Table, arm_names, by_dataset, cells, mean_and_sd
-from alqa.analysis.wording import counted, file_stem, metric_name
+from alqa.analysis.wording import file_stem, metric_name
 from alqa.settings import FULL
 
 DIFFERENCE = ("{difference:+z.2f}", " ({low:+z.2f} to {high:+z.2f})")
@@ -57,11 +57,12 @@ def comparisons(dataset: Dataset) -> Iterator[Table]:
         if rows["unfinished"].any():
             shown["Seeds"] = cells(rows, "{seeds:d}", " ({paired_seeds:.0f})")
             notes += " Seeds: finished (and paired with random's)."
+        spread = f"Mean ± SD over {dataset.seeds} seeds" if dataset.seeds > 1 else "One seed"
         caption = (
-            f"Mean ± SD over {counted(dataset.seeds, 'seed')}. Area: the {AREA}. Difference: in "
+            f"{spread}. Area: the {AREA}. Difference: in "
             "area, from unfiltered random, paired by seed. In brackets: 95% intervals over seeds "
             "and test examples. Verdicts are Holm-corrected over the arms. Detectable: the true "
-            f"difference that would get a verdict four times in five. Labels are counted in "
+            "difference that would get a verdict about 80% of the time. Labels are counted in "
             f"{'words' if dataset.counts_words else dataset.unit}.{notes}{dagger_note(rows)}"
         )
         name = file_stem("comparison", metric, dataset.name)

@@ -42,7 +42,7 @@ LATEX_BLOCK = r"""\par\medskip
 """
 WIDEST_BLOCK, TALLEST_BLOCK = 140, 20
 """In characters and rows: LaTeX stacks a wide, short table in blocks, or it would be too small."""
-NUMERIC = re.compile(rf"[+−<>]?\d[^*†]*$|{ABSENT}$|$")
+NUMERIC = re.compile(rf"[+−<>]?\d|{ABSENT}|$")
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,8 +58,11 @@ class Table:
 
     @property
     def alignment(self) -> list[str]:
-        numeric = self.shown.map(NUMERIC.match).notna().all()
-        return ["left", *("right" if is_numeric else "left" for is_numeric in numeric.iloc[1:])]
+        body = self.shown.iloc[:, 1:]
+        # A mark behind a number would push its digits out of line.
+        marked = body.map(lambda cell: cell.endswith(("*", "†"))).any(axis=None)
+        numeric = body.map(NUMERIC.match).notna().all() & (not marked)
+        return ["left", *numeric.map({True: "right", False: "left"})]
 
     def files(self) -> dict[str, bytes]:
         caption = f"{self.title}. {self.caption}"
