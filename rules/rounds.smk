@@ -1,7 +1,9 @@
 # Round 0, then score, select and train for each arm, seed and round.
 
 from alqa.workflow.job import in_path
-from alqa.workflow.rounds import Full, Score, ScoreStart, Select, Start, Train, Trajectory
+from alqa.workflow.arms import Trajectory
+from alqa.workflow.rounds import Score, ScoreStart, Select, Train
+from alqa.workflow.start import Full, Start
 
 
 def later_first(wildcards):

@@ -4,8 +4,8 @@ import numpy as np
 
 from alqa import examples, loop
 from alqa.outputs import write_predictions
-from alqa.workflow.rounds import Full
 from alqa.workflow.runner import working_on
+from alqa.workflow.start import Full
 
 with working_on(Full) as work:
     job = work.job

@@ -3,8 +3,8 @@
 from alqa import examples, loop
 from alqa.outputs import write_model, write_predictions
 from alqa.picks import write_rows
-from alqa.workflow.rounds import Start
 from alqa.workflow.runner import working_on
+from alqa.workflow.start import Start
 
 with working_on(Start) as work:
     job = work.job

@@ -2,7 +2,7 @@
 
 from alqa import examples
 from alqa.trajectory import run_trajectory
-from alqa.workflow.rounds import Trajectory
+from alqa.workflow.arms import Trajectory
 from alqa.workflow.runner import working_on
 
 with working_on(Trajectory) as work:

@@ -1,11 +1,10 @@
 """CSV files whose text stays text, in a spreadsheet and when read back."""
 
-import re
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
+from alqa.cells import guard, unguard
 from alqa.files import atomic
 
 TEXT_COLUMNS = (
@@ -13,9 +12,6 @@ TEXT_COLUMNS = (
     *("id", "text", "label", "step", "hardware", "precision", "note"),
 )
 """Read as text even where every cell looks like a number."""
-
-# Text that already looks guarded is guarded again, so that reading can always take one guard off.
-FORMULA = re.compile(r"'*[=+\-@\t\r]")
 
 
 def write_csv(frame: pd.DataFrame, path: Path) -> None:
@@ -45,11 +41,3 @@ def read_csv(path: Path) -> pd.DataFrame:
         texts = frame[column].fillna("") if column in TEXT_COLUMNS else frame[column]
         frame[column] = texts.map(unguard).astype("str")
     return frame.rename(columns=unguard)
-
-
-def guard(cell: Any) -> Any:
-    return f"'{cell}" if isinstance(cell, str) and FORMULA.match(cell) else cell
-
-
-def unguard(cell: Any) -> Any:
-    return cell.removeprefix("'") if isinstance(cell, str) and FORMULA.match(cell) else cell

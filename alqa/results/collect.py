@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import groupby
+from dataclasses import dataclass
 from pkgutil import resolve_name
 from typing import Any
 
@@ -20,10 +20,10 @@ from alqa.results.provenance import describe_study
 from alqa.results.runs import FinishedRound, finished_rounds
 from alqa.results.scoring import Scorer
 from alqa.settings import FULL
+from alqa.workflow.arms import Run
 from alqa.workflow.context import Context
 from alqa.workflow.plan import runs
 from alqa.workflow.preparation import SplitData
-from alqa.workflow.rounds import Run
 
 RUN = ["dataset", "strategy", "filter", "seed", "round"]
 ALWAYS_WRITTEN = {
@@ -63,57 +63,60 @@ def collect(context: Context) -> None:
     write_json(context.figures / "study.json", describe_study(context, missing))
 
 
+@dataclass(frozen=True)
+class Outcome:
+    """The finished rounds of a run, scored."""
+
+    run: Run
+    rounds: list[FinishedRound]
+    labels: pd.DataFrame
+    scores: dict[str, np.ndarray]
+    """By metric, (rounds, 1 + resamples)."""
+
+
 def dataset_rows(context: Context, dataset: str) -> Rows:
     """Rows for each data file, by the file's name."""
     split = SplitData(context, dataset)
-    experiment = split.experiment
     if not split.is_current():
         yield "missing", pd.DataFrame([{**key(run), "round": 0} for run in runs(context, dataset)])
         return
     parts = {part: examples.read(split.examples(part)) for part in ("pool", "test")}
-    pool = parts["pool"]
     scorers = {
-        name: Scorer.on(metric, parts[metric.on], experiment.grouping)
+        name: Scorer.on(metric, parts[metric.on], split.experiment.grouping)
         for name, metric in resolve_name(split.task.metrics).items()
     }
-    if is_flat(pool):
-        yield "points", points(pool)
+    if is_flat(parts["pool"]):
+        yield "points", points(parts["pool"])
 
-    curves = defaultdict(list)
-    for arm, arm_runs in groupby(runs(context, dataset), lambda run: (run.strategy, run.filter)):
-        complete = []
-        for run in arm_runs:
-            rounds = list(finished_rounds(run, parts))
-            if len(rounds) <= (1 if run.strategy == FULL else experiment.budget.rounds):
-                yield "missing", pd.DataFrame([{**key(run), "round": len(rounds)}])
-            if not rounds:
-                continue
-            labels = labels_so_far(run, rounds, pool)
+    complete = defaultdict(list)
+    for run in runs(context, dataset):
+        rounds = list(finished_rounds(run, parts))
+        finished = len(rounds) > (1 if run.strategy == FULL else split.experiment.budget.rounds)
+        if not finished:
+            yield "missing", pd.DataFrame([{**key(run), "round": len(rounds)}])
+        if rounds:
             scores = {
                 name: np.array([scorer(each.predictions[scorer.metric.on]) for each in rounds])
                 for name, scorer in scorers.items()
             }
-            yield from run_rows(run, rounds, labels, scores)
-            if run.strategy == FULL:
-                continue
-            if (run.filter, run.seed_value) == ("none", experiment.seeds[0]):
-                for name, frame in illustrations(run, rounds, pool):
-                    yield name, frame.assign(strategy=run.strategy)
-            if len(rounds) > experiment.budget.rounds:
-                spent = labels["words" if experiment.budget.unit == "words" else "labelled"]
-                complete.append((run.seed_value, spent.to_numpy(float), scores))
-        if complete:
-            seeds, spents, by_seed = zip(*complete, strict=True)
-            for name in scorers:
-                values = np.array([each[name] for each in by_seed])
-                curves[name].append(
-                    Curves(*arm, np.array(seeds), np.array(spents), values[..., 0], values[..., 1:])
-                )
+            outcome = Outcome(run, rounds, labels_so_far(run, rounds, parts["pool"]), scores)
+            yield from run_rows(outcome, parts["pool"])
+            if finished and run.strategy != FULL:
+                complete[run.strategy, run.filter].append(outcome)
 
-    for name, arms in curves.items():
-        comparison = compare(arms, groups=scorers[name].groups)
+    for name, scorer in scorers.items() if complete else ():
+        comparison = compare([curves(arm, name) for arm in complete.values()], groups=scorer.groups)
         yield "comparison", comparison.arms.assign(metric=name)
         yield "wins", comparison.pairs.assign(metric=name)
+
+
+def curves(arm: list[Outcome], metric: str) -> Curves:
+    run = arm[0].run
+    unit = "words" if run.experiment.budget.unit == "words" else "labelled"
+    seeds = np.array([each.run.seed_value for each in arm])
+    spent = np.array([each.labels[unit].to_numpy(float) for each in arm])
+    scores = np.array([each.scores[metric] for each in arm])
+    return Curves(run.strategy, run.filter, seeds, spent, scores[..., 0], scores[..., 1:])
 
 
 def key(run: Run) -> dict[str, Any]:
@@ -137,14 +140,14 @@ def labels_so_far(run: Run, rounds: list[FinishedRound], pool: pa.Table) -> pd.D
     return frame.assign(filter_ran_out=[each.filter_ran_out for each in rounds])
 
 
-def run_rows(
-    run: Run, rounds: list[FinishedRound], labels: pd.DataFrame, scores: dict[str, np.ndarray]
-) -> Rows:
-    yield "labels", labels
-    for name, values in scores.items():
-        yield (
-            "metrics",
-            labels[[*key(run), "round", "labelled"]].assign(metric=name, value=values[:, 0]),
-        )
+def run_rows(outcome: Outcome, pool: pa.Table) -> Rows:
+    run, rounds = outcome.run, outcome.rounds
+    yield "labels", outcome.labels
+    counts = outcome.labels[[*key(run), "round", "labelled"]]
+    for name, scores in outcome.scores.items():
+        yield "metrics", counts.assign(metric=name, value=scores[:, 0])
     costs = [{"round": number, **cost} for number, each in enumerate(rounds) for cost in each.costs]
     yield "costs", pd.DataFrame(costs).assign(**key(run), precision=run.experiment.precision)
+    if run.strategy != FULL and (run.filter, run.seed_value) == ("none", run.experiment.seeds[0]):
+        for name, frame in illustrations(run, rounds, pool):
+            yield name, frame.assign(strategy=run.strategy)

@@ -9,7 +9,8 @@ import pyarrow as pa
 from alqa.examples import COLUMNS, take
 from alqa.outputs import read_arrays
 from alqa.results.runs import FinishedRound
-from alqa.workflow.rounds import Run, Select, Trajectory
+from alqa.workflow.arms import Run, Trajectory
+from alqa.workflow.rounds import Select
 
 EXAMPLES, EXAMPLE_CHARACTERS = 3, 300
 PLANE_POINTS = 400

@@ -6,11 +6,11 @@ from typing import Any
 from alqa.files import FORMAT
 from alqa.tasks.catalogue import TASKS
 from alqa.tasks.qa.example import worked_example
+from alqa.workflow.arms import Trajectory
 from alqa.workflow.context import Context
 from alqa.workflow.job import Job
 from alqa.workflow.plan import Collect, jobs_behind, runs, trainings
 from alqa.workflow.preparation import FetchModel, FetchSource, SplitData
-from alqa.workflow.rounds import Trajectory
 
 
 def describe_study(context: Context, missing: list[dict[str, Any]]) -> dict[str, Any]:

@@ -12,9 +12,11 @@ import pyarrow as pa
 from alqa.files import read_json
 from alqa.outputs import read_arrays
 from alqa.picks import read_rows
+from alqa.workflow.arms import Run, Trajectory
 from alqa.workflow.job import Job
 from alqa.workflow.plan import trainings
-from alqa.workflow.rounds import Full, Run, Start, Train, Trajectory
+from alqa.workflow.rounds import Train
+from alqa.workflow.start import Full, Start
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,8 @@ from alqa.workflow.preparation import (
     Tokenise,
     TokenisePretraining,
 )
-from alqa.workflow.rounds import Full, RoundJob, Scoring, Select, Start, Train
+from alqa.workflow.rounds import RoundJob, Scoring, Select, Train
+from alqa.workflow.start import Full, Start
 
 WORDS_A_MINUTE = 200_000
 """Read by a base-size model on a slow GPU."""

@@ -6,12 +6,14 @@ from statistics import mean
 from tabulate import tabulate
 
 from alqa.settings import FULL
+from alqa.workflow.arms import Trajectory
 from alqa.workflow.checks import largest_pool
 from alqa.workflow.context import Context
 from alqa.workflow.job import DatasetJob, Job
 from alqa.workflow.plan import jobs, runs
 from alqa.workflow.preparation import Embed, FetchModel, FetchSource, Pretrain, SplitData
-from alqa.workflow.rounds import Full, Score, ScoreStart, Scoring, Select, Start, Train, Trajectory
+from alqa.workflow.rounds import Score, ScoreStart, Scoring, Select, Train
+from alqa.workflow.start import Full, Start
 
 BASE_MODEL_BYTES = 500e6
 """Assumed of a model that has not been fetched."""

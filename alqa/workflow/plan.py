@@ -7,10 +7,12 @@ from typing import Any
 
 from alqa.settings import FULL
 from alqa.tasks.catalogue import TASKS
+from alqa.workflow.arms import Run, Trajectory
 from alqa.workflow.context import Context
 from alqa.workflow.fingerprint import PACKAGE
 from alqa.workflow.job import Job
-from alqa.workflow.rounds import Full, Run, Start, Train, Trajectory
+from alqa.workflow.rounds import Select, Train
+from alqa.workflow.start import Full, Start
 
 
 def runs(context: Context, dataset: str) -> Iterator[Run]:
@@ -91,12 +93,11 @@ def outdated(context: Context) -> list[Job]:
 
 def targets(context: Context) -> list[str]:
     """What a finished study holds. Snakemake remakes a lost file only if it is asked for."""
-    files = [Draw(context).record, context.figures / "metrics.csv", context.figures / "report.html"]
-    for job in Collect(context).upstream():
-        if isinstance(job, Trajectory):
-            files += [job.record, job.folder / "selected.csv"]
-        else:
-            files += [job.record, job.folder / "predictions.json"]
-        if isinstance(job, Train):
-            files.append(job.select.picks)
+    files = [context.figures / name for name in ("metrics.csv", "comparison.csv", "report.html")]
+    for job in jobs(context):
+        files.append(job.record)
+        if isinstance(job, Select | Trajectory):
+            files.append(job.folder / "selected.csv")
+        elif isinstance(job, Start | Train | Full):
+            files.append(job.folder / "predictions.json")
     return [str(path) for path in files]

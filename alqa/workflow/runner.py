@@ -22,6 +22,7 @@ from alqa.workflow.checks import naming
 from alqa.workflow.context import Context
 from alqa.workflow.fingerprint import PACKAGE, digest
 from alqa.workflow.job import DatasetJob, Job
+from alqa.workflow.preparation import Pretrain, SplitData, starting_model
 
 PACKAGES = {name: name for name in ("alqa", "numpy", "torch", "transformers", "peft")}
 PACKAGES["sklearn"] = "scikit-learn"
@@ -136,6 +137,20 @@ def failures_folder(context: Context) -> Path:
 
 def failure_note(job: Job) -> Path:
     return failures_folder(job.context) / f"{digest(job.record)}.txt"
+
+
+def check_still_wanted(job: Pretrain) -> None:
+    """Spare hours of pretraining where every data set that waits for it has already failed."""
+    context = job.context
+    splits = [
+        SplitData(context, dataset)
+        for dataset, experiment in context.study.datasets.items()
+        if starting_model(context, experiment) == job
+    ]
+    if all(
+        any(failure_note(each).exists() for each in (split, *split.sources)) for split in splits
+    ):
+        raise InputError(f"{context.study.path}: not pretraining, as its data sets have failed")
 
 
 def note_failure(job: Job, line: str) -> None:

@@ -80,17 +80,18 @@ def test_faults_that_only_a_job_can_see_come_before_any_training(fresh):
     (fresh.root / "data/mrqa/dev").mkdir(parents=True)
     (fresh.root / "data/mrqa/dev/DROP.jsonl.gz").write_text("not the official file")
     own = {"source": "questions.json"}
+    pretrained = {"pretraining": {"data": {"source": "demo/qa"}}}
     datasets = {
         "corrupt": {"split": {"source": "broken.json", "test": 5}},
         "checksum": {"split": {"source": "mrqa/dev/DROP", "test": 5}},
-        "budget": {"split": own | {"test": 20}, "budget": {"batch": 100}},
+        "budget": {"split": own | {"test": 20}, "budget": {"batch": 100}} | pretrained,
         "leak": {"pool": own, "test": own | {"first": 5}},
         "model": {"split": own | {"test": 20}, "model": "./no/such/folder"},
     }
     fresh.write_study(TINY | {"strategies": ["random"], "datasets": datasets})
     done = fresh.alqa("run", "tiny.yaml")
     last_line(done)
-    closing = "\n".join(done.stdout.splitlines()[-5:])
+    closing = "\n".join(done.stdout.splitlines()[-6:])
     for message in (
         "broken.json",
         "DROP.jsonl.gz",
@@ -100,6 +101,7 @@ def test_faults_that_only_a_job_can_see_come_before_any_training(fresh):
     ):
         assert message in closing
     assert not list(fresh.results.rglob("train.log"))
+    assert not list(fresh.results.glob("_pretrained/*/model"))
     assert (fresh.root / "data/mrqa/dev/DROP.jsonl.gz").read_text() == "not the official file"
 
 

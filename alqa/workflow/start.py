@@ -1,0 +1,116 @@
+"""The jobs that a seed's arms have in common: round 0, and the reference on the whole pool."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from alqa import examples, loop
+from alqa.picks import read_rows
+from alqa.settings import FULL
+from alqa.tasks.protocol import Learner
+from alqa.workflow.context import learner_settings
+from alqa.workflow.job import DatasetJob, Job
+from alqa.workflow.preparation import SplitData, Tokenise, starting_model
+
+ANY_SEED = "any"
+"""In place of a seed, for work that no seed changes."""
+SHARED = "{dataset}/_shared/seed-{seed}"
+
+
+@dataclass(frozen=True)
+class SeededJob(DatasetJob):
+    seed: str
+
+    @property
+    def number(self) -> int:
+        """Of the round."""
+        raise NotImplementedError
+
+    @property
+    def seed_value(self) -> int:
+        return 0 if self.seed == ANY_SEED else int(self.seed)
+
+    @property
+    def split(self) -> SplitData:
+        return SplitData(self.context, self.dataset)
+
+    @property
+    def tokens(self) -> Tokenise:
+        return Tokenise(self.context, self.dataset)
+
+    @property
+    def start(self) -> "Start":
+        return Start(
+            self.context, self.dataset, self.seed if self.experiment.budget.initial else ANY_SEED
+        )
+
+    def round_on(self, pool: Path, picks: list[Path]) -> loop.Round:
+        labelled = np.concatenate([read_rows(path) for path in picks])
+        return loop.Round(
+            self.experiment, examples.read(pool), labelled, self.seed_value, self.number
+        )
+
+    def load_learner(self, checkpoint: Path | None) -> Learner:
+        base = starting_model(self.context, self.experiment).model
+        return loop.load_learner(self.experiment, base, checkpoint, self.start.seed_value)
+
+
+@dataclass(frozen=True)
+class Start(SeededJob):
+    """Round 0. With no initial labels it is the starting model as it is, for every seed."""
+
+    FOLDER = SHARED
+    NAME = "train"
+    SCRIPT = "start"
+
+    @property
+    def number(self) -> int:
+        return 0
+
+    @property
+    def picks(self) -> Path:
+        return self.folder / "initial.csv"
+
+    @property
+    def checkpoint(self) -> Path | None:
+        return self.folder / "model" if self.experiment.budget.initial else None
+
+    def upstream(self) -> list[Job]:
+        return [self.tokens, starting_model(self.context, self.experiment)]
+
+    def settings(self) -> Any:
+        budget = self.experiment.budget
+        trained = budget.initial, budget.unit, budget.same_initial, self.experiment.training
+        return self.seed, learner_settings(self.experiment), trained if budget.initial else None
+
+    def code(self) -> list[str]:
+        return [self.task.learner]
+
+
+@dataclass(frozen=True)
+class Full(SeededJob):
+    """The starting model, trained on the whole pool."""
+
+    FOLDER = f"{{dataset}}/{FULL}/none/seed-{{seed}}/round-1"
+    NAME = "train"
+    SCRIPT = "full"
+
+    @property
+    def number(self) -> int:
+        return 1
+
+    def upstream(self) -> list[Job]:
+        return [self.tokens, starting_model(self.context, self.experiment)]
+
+    def settings(self) -> Any:
+        return (
+            self.seed,
+            self.start.seed,
+            learner_settings(self.experiment),
+            self.experiment.training,
+        )
+
+    def code(self) -> list[str]:
+        return [self.task.learner]
