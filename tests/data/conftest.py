@@ -1,5 +1,4 @@
 import socket
-from pathlib import Path
 
 import pytest
 
@@ -70,11 +69,3 @@ def refusal():
         return str(error.value)
 
     return message_of
-
-
-@pytest.fixture
-def real_data():
-    path = (Path(__file__).parents[2] / "../shared/data").resolve()
-    if not path.is_dir():
-        pytest.skip("the real data is not beside the repository")
-    return path
