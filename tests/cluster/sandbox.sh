@@ -16,7 +16,11 @@ chmod 755 "$root"
 
 packages=slurmctld,slurmd,slurm-client,base-files,bash,dash,coreutils,grep,sed,procps,libc-bin
 packages+=,libssl3t64,libffi8,libsqlite3-0,libbz2-1.0,liblzma5,libstdc++6,libgomp1,libuuid1
+packages+=,debianutils
 mmdebstrap --quiet --variant=extract --include="$packages" trixie "$root"
+# No package's own scripts have run, so what they would set up is done here.
+for name in slurmctld slurmd slurmstepd; do ln -s "$name-wlm" "$root/usr/sbin/$name"; done
+ln -s which.debianutils "$root/usr/bin/which"
 echo "root:x:0:0::/:/bin/sh
 nobody:x:65534:65534::/tmp:/bin/bash" >"$root/etc/passwd"
 printf 'root:x:0:\nnogroup:x:65534:\n' >"$root/etc/group"
