@@ -2,8 +2,8 @@
 
 import argparse
 import sys
+import time
 from itertools import takewhile
-from pathlib import Path
 from typing import Any
 
 import yaml
@@ -11,7 +11,7 @@ import yaml
 from alqa.errors import InputError, one_line_errors
 from alqa.workflow import hooks
 from alqa.workflow.checks import check_study
-from alqa.workflow.configuration import Configuration
+from alqa.workflow.configuration import Configuration, study_name
 from alqa.workflow.context import HOME, Context
 from alqa.workflow.forecast import forecast
 from alqa.workflow.launch import launch, take_config
@@ -72,9 +72,10 @@ def run(overrides: dict[str, Any], passed_on: list[str]) -> int:
     # A profile may name other studies; then only the workflow knows which to report on.
     elsewhere = any("profile" in option or "configfile" in option for option in options)
     studies = checked_studies(config) if "studies" in config or not elsewhere else []
+    started = time.time()
     status = launch(config, options, closed_by_caller=bool(studies))
     if status:
-        hooks.show_failures(studies)
+        hooks.show_failures(studies, since=started)
     else:
         hooks.show_results(context for context in studies if Draw(context).is_current())
     return status
@@ -102,7 +103,7 @@ def figures(overrides: dict[str, Any]) -> None:
     from alqa.analysis.report import draw
 
     home = configuration(overrides).figures_dir
-    named = [home / Path(name).name.removesuffix(".yaml") for name in overrides.get("studies", [])]
+    named = [home / study_name(name) for name in overrides.get("studies", [])]
     folders = named or sorted(path.parent for path in home.glob("*/study.json"))
     if not folders:
         raise InputError(

@@ -55,12 +55,6 @@ class Round:
         return take(self.pool.drop_columns(hidden), self.candidates)
 
 
-def load_learner(
-    experiment: Experiment, base: Path | None, checkpoint: Path | None, seed: int
-) -> Learner:
-    return resolve_name(TASKS[experiment.task].learner)(experiment, base, checkpoint, seed)
-
-
 def initial_rows(experiment: Experiment, pool: pa.Table, seed: int) -> np.ndarray:
     """Round 0's random draw, which holds at least one example of each class."""
     budget = experiment.budget
@@ -70,7 +64,7 @@ def initial_rows(experiment: Experiment, pool: pa.Table, seed: int) -> np.ndarra
     if strata := TASKS[experiment.task].strata:
         required = np.sort(np.unique(group_numbers(pool, strata)[rows], return_index=True)[1])
         rows = np.r_[rows[required], np.delete(rows, required)]
-    words = budget.unit == "words"
+    words = budget.in_words
     costs = count_words(pool, COLUMNS[experiment.task])[rows] if words else np.ones(len(rows))
     spent_before = np.cumsum(costs) - costs
     return rows[: max(len(required), int((spent_before < budget.initial).sum()))]
@@ -111,7 +105,7 @@ def needs_of(
     experiment: Experiment, strategy: Strategy, filter: str, folder: Path
 ) -> frozenset[str]:
     """The evidence that an arm selects by. A user's strategy is looked for in `folder`."""
-    costs = {"words"} if experiment.budget.unit == "words" else set()
+    costs = {"words"} if experiment.budget.in_words else set()
     return find_strategy(strategy.use, folder).needs | find_filter(filter).needs | costs
 
 
@@ -121,7 +115,7 @@ def select(
     """Pick a batch, as rows of the pool."""
     budget = this.experiment.budget
     size = budget.batch
-    if budget.unit == "words" and evidence.words is not None:
+    if budget.in_words and evidence.words is not None:
         # Each batch ends a little over its budget, so the last may find the pool short.
         size = min(size, int(evidence.words.sum()))
     picks = choose(

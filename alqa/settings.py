@@ -79,8 +79,8 @@ class Budget(Section):
     """Draw one initial set for all seeds."""
 
     @property
-    def total(self) -> int:
-        return self.initial + self.batch * self.rounds
+    def in_words(self) -> bool:
+        return self.unit == "words"
 
 
 class Adapter(Section):

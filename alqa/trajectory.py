@@ -16,7 +16,7 @@ from alqa.picks import write_rows
 from alqa.settings import FULL, Experiment, Strategy
 from alqa.strategies.picker import Selection
 from alqa.tasks.catalogue import TASKS
-from alqa.tasks.protocol import Arrays, Learner
+from alqa.tasks.protocol import Arrays, Learner, load_learner
 
 
 def run_trajectory(
@@ -66,7 +66,7 @@ def rounds(
         yield
         seconds[step] += time.perf_counter() - started
 
-    learner = loop.load_learner(experiment, None, None, seed)
+    learner = load_learner(experiment, None, None, seed)
     this = loop.Round(experiment, pool, loop.initial_rows(experiment, pool, seed), seed, 0)
     loop.train(learner, this)
     yield Selection(this.labelled, {}), learner

@@ -88,6 +88,7 @@ rule embed:
         log_file(Embed),
     benchmark:
         benchmark_file(Embed)
+    priority: FIRST
     threads: MODEL_THREADS
     resources:
         **resources(Embed),

@@ -5,4 +5,4 @@ from alqa.workflow.plan import Collect
 from alqa.workflow.runner import working_on
 
 with working_on(Collect) as work:
-    collect(work.job.context)
+    work.facts = work.job.checksums(collect(work.job.context))

@@ -1,12 +1,13 @@
 """Pick a round's batch from the evidence."""
 
+from pkgutil import resolve_name
+
 import numpy as np
 
 from alqa import loop
 from alqa.outputs import read_arrays
 from alqa.picks import write_rows
-from alqa.strategies.plane import plane
-from alqa.workflow.rounds import Select
+from alqa.workflow.rounds import PLANE_FUNCTION, Select
 from alqa.workflow.runner import working_on
 
 with working_on(Select) as work:
@@ -19,7 +20,7 @@ with working_on(Select) as work:
     picks = loop.select(this, job.variant, job.filter, evidence, folder)
     write_rows(job.picks, this.pool, picks.rows, picks.columns)
     if job.keeps_plane:
-        uncertainty, diversity = plane(evidence)
+        uncertainty, diversity = resolve_name(PLANE_FUNCTION)(evidence)
         selected = np.isin(this.candidates, picks.rows)
         columns = {"uncertainty": uncertainty, "diversity": diversity, "selected": selected}
         write_rows(job.plane, this.pool, this.candidates, columns)

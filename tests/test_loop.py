@@ -13,6 +13,7 @@ from alqa.settings import Strategy
 from alqa.strategies.catalogue import FILTERS, STRATEGIES, find_filter, find_strategy
 from alqa.tasks.catalogue import TASKS
 from alqa.tasks.encoding import load_encoder
+from alqa.tasks.protocol import load_learner
 from alqa.tasks.translation.embeddings import embed
 from tests.support import experiment
 
@@ -55,7 +56,7 @@ def scored(pool_of, bert, bart):
         pool = load_encoder(settings, base)(pool) if base else pool
         this, learner = (
             loop.Round(settings, pool, LABELLED, 0, 2),
-            loop.load_learner(settings, base, None, 0),
+            load_learner(settings, base, None, 0),
         )
         loop.train(learner, this)
         arrays = (

@@ -16,8 +16,8 @@ MANIFEST = "drawn.txt"
 """Lists what the last draw wrote, so that the next removes only its own outdated files."""
 
 
-def draw(folder: Path) -> None:
-    """Draw all of `figures/<study>`. Nothing is written until everything has been rendered."""
+def draw(folder: Path) -> list[str]:
+    """Draw all of `figures/<study>`, and name the files. None is written until all are rendered."""
     results = Results(folder)
     with theme():
         pictures = [chart.render() for chart in all_charts(results)]
@@ -28,6 +28,7 @@ def draw(folder: Path) -> None:
     for table in tables:
         files |= table.files()
     replace_outputs(folder, files)
+    return list(files)
 
 
 def all_charts(results: Results) -> Iterator[Chart]:

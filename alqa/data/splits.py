@@ -35,12 +35,13 @@ def pool_and_test(
             f"{pool_part.source}: every example of the pool has the label '{pool['label'][0]}': "
             "check 'label_column', or use 'split' if the file is sorted by label"
         )
+    words = count_words(pool, COLUMNS[experiment.task])
     facts = {
         "pool": len(pool),
         "test": len(test),
-        "pool_words": int(count_words(pool, COLUMNS[experiment.task]).sum()),
+        "pool_words": int(words.sum()),
+        "most_words": int(words.max()),
         "pool_contexts": len(pc.unique(pool["context"])) if experiment.task == "qa" else None,
-        "test_groups": len(pc.unique(test[experiment.grouping])),
         "dropped": {reason: count for reason, count in dropped.items() if count},
         "warnings": warnings(pool, test, experiment.task),
     }

@@ -41,7 +41,8 @@ DECIMALS = 6
 Rows = Iterator[tuple[str, pd.DataFrame]]
 
 
-def collect(context: Context) -> None:
+def collect(context: Context) -> list[str]:
+    """Write the data files, and return the names that they can have."""
     frames: dict[str, list[pd.DataFrame]] = defaultdict(list)
     for dataset in context.study.datasets:
         for name, frame in dataset_rows(context, dataset):
@@ -61,6 +62,7 @@ def collect(context: Context) -> None:
             remove(path)
     missing = [row for frame in frames["missing"] for row in frame[RUN].to_dict("records")]
     write_json(context.figures / "study.json", describe_study(context, missing))
+    return ["study.json", *(f"{name}.csv" for name in (*ALWAYS_WRITTEN, *WRITTEN_IF_ANY))]
 
 
 @dataclass(frozen=True)
@@ -112,7 +114,7 @@ def dataset_rows(context: Context, dataset: str) -> Rows:
 
 def curves(arm: list[Outcome], metric: str) -> Curves:
     run = arm[0].run
-    unit = "words" if run.experiment.budget.unit == "words" else "labelled"
+    unit = "words" if run.experiment.budget.in_words else "labelled"
     seeds = np.array([each.run.seed_value for each in arm])
     spent = np.array([each.labels[unit].to_numpy(float) for each in arm])
     scores = np.array([each.scores[metric] for each in arm])

@@ -3,6 +3,7 @@
 from pkgutil import resolve_name
 from typing import Any
 
+from alqa import examples
 from alqa.files import FORMAT
 from alqa.tasks.catalogue import TASKS
 from alqa.tasks.qa.example import worked_example
@@ -32,7 +33,8 @@ def describe_study(context: Context, missing: list[dict[str, Any]]) -> dict[str,
 
 
 def describe_dataset(context: Context, dataset: str) -> dict[str, Any]:
-    experiment = context.study.datasets[dataset]
+    split = SplitData(context, dataset)
+    experiment = split.experiment
     metrics = resolve_name(TASKS[experiment.task].metrics)
     ends = [
         run if isinstance(run, Trajectory) else trainings(run)[-1] for run in runs(context, dataset)
@@ -46,8 +48,12 @@ def describe_dataset(context: Context, dataset: str) -> dict[str, Any]:
             job.name: facts[job]["revision"] for job in facts if isinstance(job, FetchModel)
         },
         "sources": {job.source.name: facts[job] for job in facts if isinstance(job, FetchSource)},
-        "facts": facts.get(SplitData(context, dataset)),
+        "facts": facts[split] | {"test_groups": test_groups(split)} if split in facts else None,
     }
+
+
+def test_groups(split: SplitData) -> int:
+    return len(examples.read(split.examples("test"))[split.experiment.grouping].unique())
 
 
 def current_record(job: Job) -> dict[str, Any]:

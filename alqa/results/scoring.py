@@ -7,7 +7,7 @@ import pyarrow as pa
 from scipy.sparse import csr_array
 
 from alqa.examples import group_numbers
-from alqa.tasks.protocol import Metric
+from alqa.tasks.metric import Metric
 
 RESAMPLES = 1_000
 

@@ -62,6 +62,9 @@ def executed(code: CodeType, file: Path) -> ModuleType:
     # Named after its path, it shadows no real module; dataclasses look it up by that name.
     module = sys.modules[str(file)] = ModuleType(str(file))
     module.__file__ = str(file)
+    # Last, so that its neighbours can be imported and shadow no library.
+    if str(file.parent) not in sys.path:
+        sys.path.append(str(file.parent))
     try:
         exec(code, vars(module))
     except (Exception, SystemExit) as error:

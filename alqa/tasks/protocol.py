@@ -1,14 +1,15 @@
 """What the loop asks of a task."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Protocol
 
 import numpy as np
 import pyarrow as pa
 
 from alqa.settings import Experiment, Training
+from alqa.tasks.catalogue import TASKS
 
 Arrays = dict[str, np.ndarray]
 
@@ -28,7 +29,14 @@ class Learner(Protocol):
 
     def predict(self, examples: pa.Table) -> list[str]: ...
 
-    def save(self, folder: Path) -> None: ...
+    def save(self, folder: Path) -> None:
+        """A task whose models are built in needs none."""
+
+
+def load_learner(
+    experiment: Experiment, base: Path | None, checkpoint: Path | None, seed: int
+) -> Learner:
+    return resolve_name(TASKS[experiment.task].learner)(experiment, base, checkpoint, seed)
 
 
 @dataclass(frozen=True)
@@ -41,24 +49,3 @@ class Request:
     earlier: Arrays
     """What the pass that this one follows returned."""
     seed: int
-
-
-@dataclass(frozen=True)
-class Metric:
-    """A score from 0 to 100 that is a function of sums, so that examples can be resampled."""
-
-    statistics: Callable[[pa.Table, list[str]], np.ndarray]
-    """Examples and their predictions → (N, K)."""
-    score: Callable[[np.ndarray], np.ndarray]
-    """Statistics summed over examples, (B, K) → (B,)."""
-    signature: str
-    on: str = "test"
-
-
-def percentage(sums: np.ndarray) -> np.ndarray:
-    """The score of a metric whose statistics are (value, 1)."""
-    return 100 * sums[:, 0] / sums[:, 1]
-
-
-def with_counts(values: list[float] | np.ndarray) -> np.ndarray:
-    return np.column_stack([values, np.ones(len(values))])

@@ -44,7 +44,7 @@ class Run(SeededJob):
 
     def selection_settings(self) -> Any:
         budget = self.experiment.budget
-        drawn = self.seed, budget.batch, budget.unit, self.experiment.scoring.candidates
+        drawn = self.seed, budget.batch, budget.in_words, self.experiment.scoring.candidates
         return self.variant.use, self.variant.options, self.filter, drawn
 
     def in_round(self, kind: Callable[..., Job], number: int, *more: str) -> Any:

@@ -1,5 +1,6 @@
 """What can be refused before any job runs."""
 
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -11,7 +12,7 @@ from alqa.settings import FULL, Experiment, Slice, Split
 from alqa.strategies.catalogue import find_filter, find_strategy
 from alqa.tasks.catalogue import TASKS
 from alqa.workflow.context import Context
-from alqa.workflow.preparation import SplitData
+from alqa.workflow.preparation import FetchSource, SplitData
 
 
 @contextmanager
@@ -30,13 +31,22 @@ def check_study(context: Context) -> None:
             check_arms(context, experiment)
             for name, user in context.sources.values():
                 if user is experiment:
-                    context.source(name, experiment)
+                    check_source(FetchSource.of(context, name, experiment))
             # A split that has yet to run makes this check itself, with the sizes that it finds.
             split = SplitData(context, dataset)
             if (record := split.stored()) and split.is_current():
                 check_budget(experiment, record["facts"])
-            elif experiment.budget.unit != "words" and (size := largest_pool(context, experiment)):
+            elif not experiment.budget.in_words and (size := largest_pool(context, experiment)):
                 check_budget(experiment, {"pool": size})
+
+
+def check_source(job: FetchSource) -> None:
+    """Fetching again would rerun all that follows, where a folder has only been forgotten."""
+    if not job.source.present and job.stored() and job.source.fingerprint() != job.checksum:
+        raise InputError(
+            f"source '{job.source.name}' was read from files that are not in "
+            f"{job.context.data_dir}: name their data_dir, or delete {job.folder} to start afresh"
+        )
 
 
 def check_task(experiment: Experiment) -> None:
@@ -48,9 +58,9 @@ def check_task(experiment: Experiment) -> None:
     if task.models and experiment.pretraining:
         raise InputError(f"{experiment.task} has no pretraining: set 'pretraining: null'")
     budget, candidates = experiment.budget, experiment.scoring.candidates
-    if budget.unit == "words" and "words" not in task.describes:
+    if budget.in_words and "words" not in task.describes:
         raise InputError(f"{experiment.task} has no words to count: remove budget.unit")
-    if budget.unit != "words" and candidates and candidates < budget.batch:
+    if not budget.in_words and candidates and candidates < budget.batch:
         raise InputError(
             f"scoring.candidates is below budget.batch: raise it to {budget.batch} or more"
         )
@@ -96,11 +106,31 @@ def check_pool(job: SplitData, pool: pa.Table, facts: dict[str, Any]) -> dict[st
 
 def check_budget(experiment: Experiment, facts: dict[str, Any]) -> None:
     budget = experiment.budget
-    pool = facts["pool_words" if budget.unit == "words" else "pool"]
+    pool = facts["pool_words" if budget.in_words else "pool"]
     initial = max(budget.initial, facts.get("strata", 0))
     if (total := initial + budget.rounds * budget.batch) > pool:
         raise InputError(
             f"the budget of {total:,} {budget.unit} "
             f"({initial:,} + {budget.rounds:,} × {budget.batch:,}) "
             f"is larger than the pool of {pool:,}: lower the budget, or widen the pool"
+        )
+    if budget.in_words:
+        check_words(experiment, facts)
+
+
+def check_words(experiment: Experiment, facts: dict[str, Any]) -> None:
+    budget, candidates = experiment.budget, experiment.scoring.candidates
+    overshoot = facts["most_words"] - 1
+    initial = budget.initial and budget.initial + overshoot
+    if initial + (budget.rounds - 1) * (budget.batch + overshoot) >= facts["pool_words"]:
+        raise InputError(
+            f"a batch can end {overshoot:,} words over its budget, so the pool of "
+            f"{facts['pool_words']:,} words may run out: lower the budget, or widen the pool"
+        )
+    # Twice, because draws differ in their words, and one that only fills the batch is no choice.
+    least = min(math.ceil(2 * budget.batch * facts["pool"] / facts["pool_words"]), facts["pool"])
+    if candidates and candidates < least:
+        raise InputError(
+            f"{candidates:,} scoring.candidates leave little choice for a batch of "
+            f"{budget.batch:,} words: raise them to {least:,} or more"
         )

@@ -7,6 +7,7 @@ from typing import Any
 from alqa.errors import InputError
 from alqa.workflow.configuration import Configuration
 from alqa.workflow.job import DatasetJob, Job
+from alqa.workflow.plan import Collect
 from alqa.workflow.preparation import (
     Embed,
     Pretrain,
@@ -25,6 +26,8 @@ TRAINING_PASSES = 3
 """The cost of a training step, in forward passes."""
 DECODING_PASSES = {"translation": 5}
 BYTES_A_WORD = 6
+WORDS_A_PREDICTION = 4
+"""Scoring one with BLEU and chrF takes as long as reading this many words."""
 BASE_MINUTES, BASE_MEGABYTES = 15, 4_000
 MODEL_JOBS = (Embed, Pretrain, Start, Scoring, Train, Full)
 
@@ -75,6 +78,9 @@ def source_bytes(job: Job) -> int:
 
 def words_read(job: Job) -> float:
     """The job's work, as words in a forward pass."""
+    if isinstance(job, Collect):
+        rounds = [each for each in job.upstream() if isinstance(each, DatasetJob)]
+        return sum(sizes(each)["test"] for each in rounds) * WORDS_A_PREDICTION
     if isinstance(job, Pretrain):
         return source_bytes(job) / BYTES_A_WORD * TRAINING_PASSES * job.pretraining.training.epochs
     if isinstance(job, SplitData | Tokenise | TokenisePretraining):
@@ -95,9 +101,7 @@ def words_read(job: Job) -> float:
             * decoding
         )
     budget = experiment.budget
-    labelled = (budget.initial + job.number * budget.batch) * (
-        1 if budget.unit == "words" else words_each
-    )
+    labelled = (budget.initial + job.number * budget.batch) * (1 if budget.in_words else words_each)
     trained = facts["pool_words"] if isinstance(job, Full) else labelled
     return (
         trained * TRAINING_PASSES * experiment.training.epochs
@@ -107,5 +111,8 @@ def words_read(job: Job) -> float:
 
 def megabytes_of_data(job: Job) -> int:
     """Three times the sources, and some 30 kB of evidence for each example of the pool."""
+    if isinstance(job, Collect):  # twice the 16 kB of resamples for each test example
+        splits = [SplitData(job.context, name) for name in job.context.study.datasets]
+        return max(sizes(split)["test"] for split in splits) * 32 // 1_000
     pool = sizes(job)["pool"] if isinstance(job, Scoring | Select | Embed) else 0
     return math.ceil((3 * source_bytes(job) + 30_000 * pool) / 1e6)

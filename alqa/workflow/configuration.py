@@ -18,12 +18,20 @@ from alqa.settings import Section
 from alqa.study import describe, load_study
 from alqa.workflow.context import HOME, Context
 
+SUFFIXES = (".yaml", ".yml")
+
 
 def names(value: Any) -> Any:
     """Several studies come as a list, or as one text with commas or spaces between them."""
     if isinstance(value, list) or Path(str(value)).is_file():
         return value if isinstance(value, list) else [value]
-    return re.split(r"\s*,\s*" if "," in str(value) else r"\s+", str(value).strip())
+    parts = re.split("," if "," in str(value) else r"\s+", str(value).strip("[ ]"))
+    return [part.strip("'\" ") for part in parts]
+
+
+def null(value: Any) -> Any:
+    """On the command line, null arrives as text."""
+    return None if value in ("null", "None", "") else value
 
 
 def plain_path(path: Path) -> Path:
@@ -42,11 +50,11 @@ class Configuration(Section):
     data_dir: Folder
     results_dir: Folder
     figures_dir: Folder
-    threads: PositiveInt | None
+    threads: Annotated[PositiveInt | None, BeforeValidator(null)]
     submit: Literal["round", "arm"] | None = None
     """Set only on a cluster."""
-    partition: str | None = None
-    account: str | None = None
+    partition: Annotated[str | None, BeforeValidator(null)] = None
+    account: Annotated[str | None, BeforeValidator(null)] = None
     gpus: NonNegativeInt = 0
     max_minutes: PositiveInt = 1440
 
@@ -72,9 +80,13 @@ class Configuration(Section):
         return found
 
 
+def study_name(name: str) -> str:
+    return Path(name).stem if Path(name).suffix.lower() in SUFFIXES else Path(name).name
+
+
 def find_study(name: str) -> Path:
     """A path, or a name in `studies/` here or among the studies that ship with alqa."""
-    if Path(name).suffix.lower() in (".yaml", ".yml") or Path(name).is_file():
+    if Path(name).suffix.lower() in SUFFIXES or Path(name).is_file():
         return Path(name).expanduser()
     known = {path.stem: path for home in (HOME, Path()) for path in home.glob("studies/*.yaml")}
     if name not in known:

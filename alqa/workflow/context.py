@@ -77,8 +77,14 @@ def source_key(name: str, experiment: Experiment) -> str:
 
 
 def pretraining_key(experiment: Experiment) -> str:
-    return key(experiment.model, experiment.pretraining, learner_settings(experiment))
+    return key(experiment.model, experiment.pretraining, input_settings(experiment))
 
 
 def learner_settings(experiment: Experiment) -> dict[str, Any]:
-    return {name: getattr(experiment, name) for name in ("task", *TASKS[experiment.task].settings)}
+    return experiment.model_dump(include={"task", *TASKS[experiment.task].settings})
+
+
+def input_settings(experiment: Experiment) -> dict[str, Any]:
+    """Without those that only shape a model's outputs, and so neither tokens nor pretraining."""
+    decoding = {"generation": {"beams"}, "windows": {"answer"}}
+    return experiment.model_dump(include=set(learner_settings(experiment)), exclude=decoding)

@@ -1,6 +1,7 @@
 """What a study will take, before anyone spends an allocation on it."""
 
 from collections import Counter, defaultdict
+from functools import cache
 from statistics import mean
 
 from tabulate import tabulate
@@ -18,8 +19,8 @@ from alqa.workflow.start import Full, Start
 BASE_MODEL_BYTES = 500e6
 """Assumed of a model that has not been fetched."""
 ADAPTER_SHARE = 0.015
-EVIDENCE_BYTES = {"plain": 9_600, "dropout": 800, "likelihood": 4}
-"""For each scored example, with a hidden size of 768."""
+EVIDENCE_BYTES = defaultdict(lambda: 9_600, dropout=800, likelihood=4)
+"""By pass, for each scored example, with a hidden size of 768."""
 EMBEDDING_BYTES, PREDICTION_BYTES, PLANE_BYTES = 3_072, 100, 70
 UNKNOWN_POOL, UNKNOWN_TEST = 500_000, 10_000
 HEADERS = [
@@ -43,7 +44,7 @@ def forecast(context: Context) -> str:
             by_dataset[job.dataset].append(job)
     rows = [row(context, dataset, own) for dataset, own in by_dataset.items()]
     totals = ["all", *(sum(each[column] for each in rows) for column in range(1, 5))]
-    done = f"{sum(job.is_current() for job in everything):,} of {len(everything):,}"
+    done = f"{sum(map(is_done, everything)):,} of {len(everything):,}"
     models = [job for job in everything if isinstance(job, FetchModel | Pretrain)]
     kept = sum(each[6] for each in rows) + sum(map(model_bytes, models)) / 1e9
     hours = [each[8] for each in rows]
@@ -64,6 +65,12 @@ def forecast(context: Context) -> str:
     return "\n".join(lines)
 
 
+@cache
+def is_done(job: Job) -> bool:
+    """A job also runs again after any that it follows has."""
+    return job.is_current() and all(map(is_done, job.upstream()))
+
+
 def row(context: Context, dataset: str, own: list[DatasetJob]) -> list:
     experiment = context.study.datasets[dataset]
     all_runs = list(runs(context, dataset))
@@ -76,7 +83,7 @@ def row(context: Context, dataset: str, own: list[DatasetJob]) -> list:
             trainings += 1 + rounds
             passes += 0 if run.strategy == FULL else rounds * len(run.task.passes_for(run.needs))
     arms = len({(run.strategy, run.filter) for run in all_runs if run.strategy != FULL})
-    done = f"{sum(job.is_current() for job in own):,} of {len(own):,}"
+    done = f"{sum(map(is_done, own)):,} of {len(own):,}"
     kept, live = disk(context, dataset, own)
     return [
         dataset,
@@ -160,7 +167,7 @@ def hours_left(own: list[DatasetJob]) -> float | None:
             return base * members * scored / facts["test"]
         return 0
 
-    return sum(projected(job) for job in own if not job.is_current()) / 3600
+    return sum(projected(job) for job in own if not is_done(job)) / 3600
 
 
 def step(job: Job) -> str:
@@ -172,7 +179,5 @@ def labels(job: DatasetJob) -> int:
     assert isinstance(job, Start | Train | Full)
     budget = job.experiment.budget
     if isinstance(job, Full):
-        return (job.split.stored() or {})["facts"][
-            "pool_words" if budget.unit == "words" else "pool"
-        ]
+        return (job.split.stored() or {})["facts"]["pool_words" if budget.in_words else "pool"]
     return budget.initial + job.number * budget.batch

@@ -50,13 +50,8 @@ def report_so_far(context: Context) -> bool:
     from alqa.analysis.report import draw
     from alqa.results.collect import collect
 
-    ends = Collect(context).upstream()
-    if not any(job.is_current() for job in ends):
+    if not any(job.is_current() for job in Collect(context).upstream()):
         return False
-    if not all(job.is_current() for job in ends):
-        # The files that these records vouch for are about to be replaced.
-        remove(Collect(context).record)
-        remove(Draw(context).record)
     collect(context)
     draw(context.figures)
     return True
@@ -72,13 +67,14 @@ def report_after_failure(studies: Iterable[Context]) -> None:
             print(f"What did finish is in {context.figures / 'report.html'}", file=sys.stderr)
 
 
-def failures(context: Context) -> list[str]:
-    return sorted({path.read_text("utf-8") for path in failures_folder(context).glob("*.txt")})
+def failures(context: Context, since: float = 0) -> list[str]:
+    notes = failures_folder(context).glob("*.txt")
+    return sorted({path.read_text("utf-8") for path in notes if path.stat().st_mtime >= since})
 
 
-def show_failures(studies: Iterable[Context]) -> None:
+def show_failures(studies: Iterable[Context], since: float = 0) -> None:
     for context in studies:
-        for line in failures(context):
+        for line in failures(context, since):
             print(f"alqa: {line}", file=sys.stderr)
 
 

@@ -9,8 +9,6 @@ from itertools import pairwise, takewhile
 from pathlib import Path
 from typing import Any
 
-import yaml
-
 from alqa.workflow.context import HOME
 
 CLOSED_BY_CALLER = "ALQA_CLOSED_BY_CALLER"
@@ -22,8 +20,7 @@ def take_config(arguments: list[str]) -> tuple[dict[str, Any], list[str]]:
     before = list(takewhile(lambda each: each not in ("--config", "-C"), arguments))
     after = arguments[len(before) + 1 :]
     pairs = list(takewhile(lambda each: "=" in each and not each.startswith("-"), after))
-    values = {key: yaml.safe_load(value) for key, value in (pair.split("=", 1) for pair in pairs)}
-    return values, before + after[len(pairs) :]
+    return dict(pair.split("=", 1) for pair in pairs), before + after[len(pairs) :]
 
 
 def with_shipped_profile(options: list[str]) -> list[str]:
@@ -44,8 +41,8 @@ def launch(config: dict[str, Any], options: list[str], closed_by_caller: bool) -
     command += ["--snakefile", str(HOME / "Snakefile")]
     if config:
         command.append("--config")
-    for key, value in config.items():
-        command.append(f"{key}={json.dumps(value) if isinstance(value, list) else value}")
+    # Quoted, or Snakemake would take 2026_12 and 007 for numbers.
+    command += [f"{key}={json.dumps(value, ensure_ascii=False)}" for key, value in config.items()]
     environment = os.environ | ({CLOSED_BY_CALLER: "1"} if closed_by_caller else {})
     with subprocess.Popen(command, env=environment) as snakemake:
         # Snakemake gets the terminal's Ctrl-C itself, and needs time to stop its jobs.

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from alqa.files import md5
 from alqa.settings import FULL
 from alqa.tasks.catalogue import TASKS
 from alqa.workflow.arms import Run, Trajectory
@@ -33,10 +34,24 @@ def trainings(run: Run) -> list[Start | Train | Full]:
 
 
 @dataclass(frozen=True)
-class Collect(Job):
-    """Scores the predictions, and writes the data files that the figures are drawn from."""
+class ReportJob(Job):
+    """Writes into the figures folder, as git, `alqa report` and runs with other results do too."""
 
     FOLDER = "_report"
+
+    def checksums(self, names: Iterable[str]) -> dict[str, str]:
+        paths = {name: self.context.figures / name for name in names}
+        return {name: md5(path) for name, path in paths.items() if path.exists()}
+
+    def is_current(self) -> bool:
+        written = (self.stored() or {}).get("facts", {})
+        return super().is_current() and self.checksums(written) == written
+
+
+@dataclass(frozen=True)
+class Collect(ReportJob):
+    """Scores the predictions, and writes the data files that the figures are drawn from."""
+
     NAME = SCRIPT = "collect"
 
     def upstream(self) -> list[Job]:
@@ -55,8 +70,7 @@ class Collect(Job):
 
 
 @dataclass(frozen=True)
-class Draw(Job):
-    FOLDER = "_report"
+class Draw(ReportJob):
     NAME = SCRIPT = "draw"
 
     def upstream(self) -> list[Job]:
@@ -64,7 +78,7 @@ class Draw(Job):
 
     def code(self) -> list[Path]:
         files = (PACKAGE / "analysis").rglob("*.*")
-        return [path for path in files if path.suffix in (".csv", ".html", ".css", ".jinja", ".j2")]
+        return [path for path in files if path.suffix in (".csv", ".jinja")]
 
 
 def jobs(context: Context) -> list[Job]:

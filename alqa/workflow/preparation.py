@@ -5,11 +5,11 @@ from pathlib import Path
 from typing import Any
 
 from alqa.data.catalogue import Source
-from alqa.files import md5
+from alqa.files import md5, read_json
 from alqa.settings import Experiment, Pretraining
 from alqa.tasks.catalogue import TASKS
 from alqa.tasks.hub import model_files
-from alqa.workflow.context import Context, key, learner_settings, pretraining_key, source_key
+from alqa.workflow.context import Context, input_settings, key, pretraining_key, source_key
 from alqa.workflow.job import DatasetJob, Job
 
 
@@ -31,6 +31,11 @@ class FetchSource(Job):
     @property
     def examples(self) -> Path:
         return self.folder / "examples.arrow"
+
+    @property
+    def checksum(self) -> str:
+        """Of the source as it was last read."""
+        return read_json(self.record)["facts"]["checksum"]
 
     def settings(self) -> Any:
         return self.source.fingerprint()
@@ -83,7 +88,8 @@ class SplitData(DatasetJob):
 
     def settings(self) -> Any:
         experiment = self.experiment
-        return experiment.slices, experiment.grouping, experiment.allow_no_answer
+        grouping = experiment.grouping if experiment.split else None
+        return experiment.slices, grouping, experiment.allow_no_answer
 
 
 @dataclass(frozen=True)
@@ -106,7 +112,7 @@ class Tokenise(DatasetJob):
         return [self.split, self.fetched]
 
     def settings(self) -> Any:
-        return learner_settings(self.experiment)
+        return input_settings(self.experiment)
 
     def code(self) -> list[str | None]:
         return [self.task.encode]

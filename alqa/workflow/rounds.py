@@ -12,6 +12,7 @@ from alqa.workflow.start import SHARED, SeededJob, Start
 
 PLANE = frozenset({"nll", "embeddings"})
 """The evidence behind an example's uncertainty and diversity."""
+PLANE_FUNCTION = "alqa.strategies.plane:plane"
 ROUND = RUN + "/round-{round}"
 
 
@@ -155,7 +156,7 @@ class Select(RoundJob):
         return self.selection_settings(), self.keeps_plane
 
     def code(self) -> list[str | Path]:
-        return self.selection_code()
+        return [*self.selection_code(), *([PLANE_FUNCTION] if self.keeps_plane else [])]
 
 
 @dataclass(frozen=True)

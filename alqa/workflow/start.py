@@ -9,7 +9,7 @@ import numpy as np
 from alqa import examples, loop
 from alqa.picks import read_rows
 from alqa.settings import FULL
-from alqa.tasks.protocol import Learner
+from alqa.tasks.protocol import Learner, load_learner
 from alqa.workflow.context import learner_settings
 from alqa.workflow.job import DatasetJob, Job
 from alqa.workflow.preparation import SplitData, Tokenise, starting_model
@@ -54,7 +54,7 @@ class SeededJob(DatasetJob):
 
     def load_learner(self, checkpoint: Path | None) -> Learner:
         base = starting_model(self.context, self.experiment).model
-        return loop.load_learner(self.experiment, base, checkpoint, self.start.seed_value)
+        return load_learner(self.experiment, base, checkpoint, self.start.seed_value)
 
 
 @dataclass(frozen=True)
@@ -82,7 +82,7 @@ class Start(SeededJob):
 
     def settings(self) -> Any:
         budget = self.experiment.budget
-        trained = budget.initial, budget.unit, budget.same_initial, self.experiment.training
+        trained = budget.initial, budget.in_words, budget.same_initial, self.experiment.training
         return self.seed, learner_settings(self.experiment), trained if budget.initial else None
 
     def code(self) -> list[str]:

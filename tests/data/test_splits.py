@@ -54,15 +54,15 @@ def test_asking_for_more_than_there_is(keys, message, refusal):
     assert message in refusal(narrow, LETTERS, Slice(source="s", **keys))
 
 
-def test_facts_count_words_groups_and_recurring_text(experiment):
+def test_facts_count_words_and_recurring_text(experiment):
     pool = questions([("who is it", "c one"), ("why", "c one"), ("how", "c two")], "p")
     test = questions([("why", "c two"), ("when", "c two"), ("where", "c three")], "t")
     assert pool_and_test(experiment("qa", **APART), [pool, test])[2] == {
         "pool": 3,
         "test": 3,
         "pool_words": 11,
+        "most_words": 5,
         "pool_contexts": 2,
-        "test_groups": 2,
         "dropped": {},
         "warnings": [
             "2 of 3 test examples have a context that is also in the pool",

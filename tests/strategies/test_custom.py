@@ -37,6 +37,12 @@ def test_a_plain_function_needs_what_its_file_reads(write, tmp_path):
         found.check_options({"powr": 2})
 
 
+def test_a_strategy_can_import_the_file_beside_it(write, tmp_path):
+    (tmp_path / "beside.py").write_text("SIGN = -1\n")
+    use = write("from beside import SIGN\n\ndef pick(evidence):\n    return SIGN * evidence.nll\n")
+    assert select(use, EVIDENCE, 3).tolist() == [0, 2, 1]
+
+
 def test_a_strategy_built_on_another_needs_its_evidence_too(write):
     use = write(
         "from alqa.strategies.uncertainty import entropy\n"

@@ -5,7 +5,8 @@ import pytest
 from alqa.errors import InputError
 from alqa.tasks.encoding import load_encoder
 from alqa.tasks.hub import fetch_model
-from tests.support import TINY_BERT, experiment
+from alqa.tasks.translation.embeddings import embed
+from tests.support import TINY_BERT, experiment, pairs
 
 
 def test_a_hub_model_is_copied_with_its_revision(bert, tmp_path):
@@ -33,6 +34,11 @@ def test_a_folder_without_safetensors_is_refused(bert, tmp_path):
 def test_a_model_that_cannot_serve_is_refused(request, model, settings, message):
     with pytest.raises(InputError, match=message):
         load_encoder(settings, request.getfixturevalue(model))
+
+
+def test_a_translator_cannot_embed_sentences(t5):
+    with pytest.raises(InputError, match=r"cannot serve as scoring\.encoder"):
+        embed(pairs(("one", "eins")), experiment("translation"), t5)
 
 
 def test_a_folder_without_a_tokenizer_is_refused(bert, tmp_path):

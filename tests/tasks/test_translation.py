@@ -70,9 +70,10 @@ def test_a_hundred_words_are_not_cut(t5):
         "year, and after a debate about schools, roads and hospitals, the members agreed that "
         "the city should spend more money on public transport, because many of the people "
         "who live in the northern and eastern "
-        "suburbs cannot reach their work without a car, while the mayor warned that the taxes would "
-        "have to rise if the government in the capital did not pay for the new railway line, which "
-        "the engineers had planned ten years ago and which the citizens had approved in a vote."
+        "suburbs cannot reach their work without a car, while the mayor warned that the taxes "
+        "would have to rise if the government in the capital did not pay for the new railway line, "
+        "which the engineers had planned ten years ago and which the citizens had approved in a "
+        "vote."
     )
     translator, table = prepared(t5, (sentence, "x"))
     assert len(sentence.split()) >= 100

@@ -9,7 +9,9 @@ import pytest
 import yaml
 
 from alqa.cli import main
-from tests.support import ROOT
+from alqa.errors import InputError
+from alqa.workflow.checks import check_budget
+from tests.support import ROOT, experiment
 from tests.workflow.project import TINY
 
 BIOASQ = {"source": "mrqa/dev/BioASQ", "skip": 150}
@@ -108,6 +110,37 @@ def test_faults_that_only_a_job_can_see_come_before_any_training(fresh):
 def test_a_budget_that_outgrows_a_finished_pool_is_refused(project):
     project.set("adapted", budget={"initial": 0, "rounds": 11})
     assert "larger than the pool of 40" in last_line(project.call(project.command("-n")))
+
+
+@pytest.mark.parametrize(
+    "budget, candidates, message",
+    [
+        ({"batch": 100, "rounds": 2}, 19, "raise them to 20 or more"),
+        ({"batch": 100, "rounds": 8}, None, "a batch can end 49 words over its budget"),
+    ],
+)
+def test_a_budget_in_words_needs_room(budget, candidates, message):
+    settings = experiment(budget=budget | {"unit": "words"}, scoring={"candidates": candidates})
+    with pytest.raises(InputError, match=message):
+        check_budget(settings, {"pool": 100, "pool_words": 1_000, "most_words": 50})
+
+
+def test_a_forgotten_data_dir_loses_nothing(fresh):
+    for language in ("en", "de"):
+        copy = fresh.root / f"mine/multi_domain/it/dev.{language}"
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(ROOT / f"alqa/data/demo/translation.{language}", copy)
+    dataset = {"strategies": "random", "split": {"source": "multi_domain/it/dev", "test": 5}}
+    keys = {"task": "translation", "languages": ["en", "de"], "datasets": {"it": dataset}}
+    fresh.write_study(TINY | keys)
+    fresh.run("--until", "fetch_source", config=["data_dir=mine"])
+    assert "name their data_dir" in last_line(fresh.alqa("run", "tiny.yaml"))
+    assert list(fresh.results.glob("_sources/*/examples.arrow"))
+
+
+def test_values_on_the_command_line_stay_as_typed(fresh):
+    options = ["--results-dir", "2026_12", "--", "-n", "--config", "threads=null"]
+    assert "output: 2026_12/tiny/" in fresh.alqa("run", "tiny.yaml", *options).stdout
 
 
 def test_a_second_run_in_the_same_folder_is_refused(project):

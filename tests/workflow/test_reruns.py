@@ -89,6 +89,23 @@ EDITS = {
     "no .snakemake": (lambda project: shutil.rmtree(project.root / ".snakemake"), set()),
     "plotting code": (edit_plotting_code, {"_report/draw"}),
     "metric code": (edit_metric_code, REPORT),
+    "a figure lost": (lambda project: (project.figures / "curves.png").unlink(), {"_report/draw"}),
+    "a data file overwritten": (
+        lambda project: project.replace("figures/tiny/labels.csv", "margin", "other"),
+        REPORT,
+    ),
+    "another name for the unit": (
+        lambda project: project.set("regular", budget={"unit": "sentences"}),
+        REPORT,
+    ),
+    "a decoding setting": (
+        lambda project: project.set("adapted", windows={"answer": 5}),
+        ADAPTED | REPORT,
+    ),
+    "a module that one strategy imports": (
+        lambda project: project.replace("alqa/strategies/plane.py", "STRATA = 10", "STRATA = 5"),
+        HUDS | REPORT,
+    ),
     "strategy's module": (
         lambda project: project.replace("alqa/strategies/uncertainty.py", "-top_gap(", "top_gap("),
         arm("regular/margin/none/seed-0", [1, 2], scored=True) | REPORT,

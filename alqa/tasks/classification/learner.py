@@ -39,10 +39,6 @@ class Classifier:
         """One row a class (one in all for two classes): the weights, then the bias."""
         return np.column_stack([self.model.coef_, self.model.intercept_])
 
-    def save(self, folder: Path) -> None:
-        folder.mkdir(parents=True)
-        np.save(folder / "weights.npy", self.weights)
-
 
 def linear_svm(strength: float = 1.0) -> LinearSVC:
     return LinearSVC(C=strength, dual=False, random_state=0)

@@ -5,20 +5,23 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 import torch
+from transformers import MODEL_FOR_MASKED_LM_MAPPING as ENCODERS
 from transformers import AutoModel, AutoTokenizer
 
 from alqa.settings import Experiment
 from alqa.tasks.batches import by_tokens, model_inputs
 from alqa.tasks.hardware import BATCH_TOKENS, DEVICE, autocast
+from alqa.tasks.inspection import inspect_model
 
 SENTENCES_AT_ONCE = 50_000
 
 
 def embed(examples: pa.Table, experiment: Experiment, encoder: Path) -> np.ndarray:
     """(N, hidden): the last layer's first token of each source."""
+    name = experiment.scoring.encoder
+    _, longest = inspect_model(encoder, name, ENCODERS, "serve as scoring.encoder")
     tokenizer = AutoTokenizer.from_pretrained(encoder, split_special_tokens=True)
     model = AutoModel.from_pretrained(encoder, dtype=torch.float32).to(DEVICE).eval()
-    longest = min(tokenizer.model_max_length, model.config.max_position_embeddings)
     embeddings = np.empty((len(examples), model.config.hidden_size), np.float32)
     for start in range(0, len(examples), SENTENCES_AT_ONCE):
         sources = examples["source"].slice(start, SENTENCES_AT_ONCE).to_pylist()

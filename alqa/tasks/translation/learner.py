@@ -90,7 +90,8 @@ class Translator(Transformer):
             tokens = self.model.generate(
                 **inputs, decoder_input_ids=prompt, max_new_tokens=int(limits.max())
             )
-            sentences.update(zip(rows, tokens.tolist(), strict=True))
+            for row, sentence, limit in zip(rows, tokens.tolist(), limits.tolist(), strict=True):
+                sentences[row] = sentence[: len(self.prompt) + limit]
         return [sentences[row] for row in range(len(examples))]
 
     def predict(self, examples: pa.Table) -> list[str]:
