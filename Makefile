@@ -3,7 +3,7 @@ BIN := .venv/bin
 READY := .venv/.ready
 PIP := $(BIN)/pip install --quiet --constraint envs/constraints.txt
 
-.PHONY: run test test-slow test-install test-slurm figures
+.PHONY: run test test-slow test-install test-slurm test-label-studio figures
 
 run: $(READY)
 	$(BIN)/alqa run $(STUDY)
@@ -17,6 +17,9 @@ test: $(READY)
 
 test-slow test-install: test-%: $(READY)
 	$(BIN)/pytest -m $*
+
+test-label-studio: $(READY)
+	$(BIN)/pytest -m label_studio
 
 test-slurm: $(READY)
 	tests/cluster/sandbox.sh pytest -m slurm -p no:cacheprovider tests/cluster

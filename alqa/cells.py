@@ -1,10 +1,12 @@
-"""Keeping users' text from becoming a formula when a CSV file is opened in a spreadsheet."""
+"""Keeping users' text whole in a spreadsheet, and from becoming a formula there."""
 
 import re
 from typing import Any
 
 # Text that already looks guarded is guarded again, so that reading can always take one guard off.
 FORMULA = re.compile(r"'*[=+\-@\t\r]")
+CONTINUED = "_continued"
+"""Ends the name of a column that holds the rest of a text too long for one cell of Excel."""
 
 
 def guard(cell: Any) -> Any:

@@ -3,11 +3,13 @@
 import argparse
 import sys
 import time
+from collections.abc import Callable
 from itertools import takewhile
 from typing import Any
 
 import yaml
 
+from alqa import labelling_commands
 from alqa.errors import InputError, one_line_errors
 from alqa.workflow import hooks
 from alqa.workflow.checks import check_study
@@ -29,28 +31,40 @@ def main(arguments: list[str] | None = None) -> None:
     own = list(takewhile(lambda argument: argument != "--", arguments))
     passed_on = arguments[len(own) + 1 :]
     given = parser().parse_args(own)
-    overrides = {name: value for name, value in vars(given).items() if value and name != "command"}
+    overrides = {name: value for name in ("studies", *FOLDERS) if (value := vars(given).get(name))}
     with one_line_errors():
-        if given.command == "run":
+        if given.function is run:
             sys.exit(run(overrides, passed_on))
         if passed_on:
             raise InputError(
                 f"only 'alqa run' passes arguments on: remove '-- {' '.join(passed_on)}'"
             )
-        {"plan": plan, "report": report, "figures": figures}[given.command](overrides)
+        try:
+            given.function(overrides if "studies" in given else given)
+        except OSError as error:
+            if not error.strerror:
+                raise
+            place = error.filename or given.command
+            raise InputError(f"{place}: {error.strerror}: mend that, and run again") from None
 
 
 def parser() -> argparse.ArgumentParser:
     top = argparse.ArgumentParser(prog="alqa", description="Does active learning beat random?")
     commands = top.add_subparsers(dest="command", required=True)
+
+    def add_command(function: Callable) -> argparse.ArgumentParser:
+        name = function.__name__.replace("_", "-")
+        command = commands.add_parser(name, help=function.__doc__, description=function.__doc__)
+        command.set_defaults(function=function)
+        return command
+
     for function in (run, plan, report, figures):
-        command = commands.add_parser(
-            function.__name__, help=function.__doc__, description=function.__doc__
-        )
+        command = add_command(function)
         command.add_argument("studies", nargs="*", metavar="STUDY", help="a name, or a study file")
         for name, meaning in FOLDERS.items():
             if function is not figures or name == "figures_dir":
                 command.add_argument(f"--{name.replace('_', '-')}", metavar="DIR", help=meaning)
+    labelling_commands.add_to(add_command)
     return top
 
 

@@ -7,7 +7,7 @@ from difflib import get_close_matches
 
 
 class InputError(ValueError):
-    """Bad input. The message is one line: the file, the place and the fix."""
+    """Bad input. The message is one line a fault: the file, the place and the fix."""
 
 
 def suggest(word: str, known: Iterable[str]) -> str:
@@ -17,10 +17,14 @@ def suggest(word: str, known: Iterable[str]) -> str:
     return f"did you mean '{nearest[0]}'?" if nearest else f"use one of {', '.join(names)}"
 
 
+def prefixed(message: str) -> str:
+    return "\n".join(f"alqa: {line}" for line in message.split("\n"))
+
+
 @contextmanager
 def one_line_errors() -> Iterator[None]:
     """End the program on bad input, with its message and no traceback."""
     try:
         yield
     except InputError as error:
-        sys.exit(f"alqa: {error}")
+        sys.exit(prefixed(str(error)))

@@ -20,6 +20,7 @@ from alqa.errors import suggest
 
 FULL = "full"
 """The reference trained on the whole pool. It is listed among the strategies."""
+WHICH_DATA = "give either 'pool' and 'test', or 'split'"
 
 
 def folder_name(name: str) -> str:
@@ -153,6 +154,28 @@ class Scoring(Section):
     """Keep each scored example's uncertainty and diversity; by default for translation only."""
 
 
+class ColumnNames(Section):
+    """Where a user's table does not have the usual ones."""
+
+    id: str | None = None
+    question: str | None = None
+    context: str | None = None
+    answer: str | None = None
+    answer_start: str | None = None
+    source: str | None = None
+    target: str | None = None
+
+
+class Reading(Section):
+    """How a user's own questions and sentences are read."""
+
+    columns: ColumnNames = ColumnNames()
+    no_answer: str | None = None
+    """A word that means what NO ANSWER does."""
+    skip_unusable: bool = False
+    """Report the rows that cannot be used, and go on without them."""
+
+
 class Strategy(BaseModel):
     """A built-in strategy or `file.py:function`, under a name, with its options."""
 
@@ -194,14 +217,15 @@ class Experiment(Section):
     allow_no_answer: bool = False
     languages: tuple[str, str] | None = None
     generation: Generation = Generation()
+    reading: Reading = Reading()
     label_column: str | None = None
     """In a table of features; by default the column with one of the usual names."""
 
     @model_validator(mode="after")
     def consistent(self) -> Self:
         given = [key for key in ("pool", "test", "split") if getattr(self, key)]
-        if given not in (["pool", "test"], ["split"]):
-            raise ValueError("give either 'pool' and 'test', or 'split'")
+        if given not in ([], ["pool", "test"], ["split"]):
+            raise ValueError(WHICH_DATA)
         if self.task == "translation" and not self.languages:
             raise ValueError("translation needs 'languages', such as [en, de]")
         names = [strategy.name for strategy in self.strategies]
@@ -217,7 +241,7 @@ class Experiment(Section):
 
     @property
     def slices(self) -> list[Slice]:
-        """The pool's and the test set's, or the one that is split."""
+        """The pool's and the test set's, or the one that is split; none outside a study."""
         return [part for part in (self.pool, self.test, self.split) if part]
 
     @property

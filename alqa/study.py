@@ -8,7 +8,7 @@ import yaml
 from pydantic import Field, ValidationError
 
 from alqa.errors import InputError, suggest
-from alqa.settings import Experiment, Name, Section, folder_name
+from alqa.settings import WHICH_DATA, Experiment, Name, Section, folder_name
 
 MAX_BYTES = 1_000_000
 WHOLE_VALUES = ("pool", "test", "split")
@@ -62,6 +62,8 @@ def load_study(path: Path) -> Study:
             inherited = place and place[0] in shared and place[0] not in own
             within = () if inherited else ("datasets", name)
             raise InputError(f"{path}: {describe(error, within)}") from None
+        if not datasets[name].slices:
+            raise InputError(f"{path}: datasets.{name}: {WHICH_DATA}")
     if len({experiment.precision for experiment in datasets.values()}) > 1:
         raise InputError(f"{path}: a study never mixes precisions: set 'precision' at the top only")
     return Study(path, header.description, header.paper, datasets)

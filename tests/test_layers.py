@@ -9,7 +9,7 @@ from alqa.workflow.fingerprint import PACKAGE, parse
 from tests.support import ROOT
 
 PARTS = {"analysis", "data", "strategies", "tasks"}
-ABOVE = {"cli.py", "loop.py", "trajectory.py", "results", "workflow"}
+ABOVE = {"cli.py", "labelling", "loop.py", "trajectory.py", "results", "workflow"}
 
 
 @pytest.mark.parametrize("part", sorted(PARTS))
@@ -24,7 +24,7 @@ def test_planning_selection_and_analysis_never_import_torch():
     modules = [
         f"alqa.strategies.{path.stem}" for path in (PACKAGE / "strategies").glob("[a-z]*.py")
     ]
-    modules += ["alqa.cli", "alqa.analysis.report", "alqa.results.collect"]
+    modules += ["alqa.cli", "alqa.labelling", "alqa.analysis.report", "alqa.results.collect"]
     program = f"import sys, {', '.join(modules)}; sys.exit('torch' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", program], cwd=ROOT).returncode == 0
 

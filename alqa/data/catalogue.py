@@ -80,7 +80,7 @@ def question_answering(data_dir: Path) -> Iterator[Source]:
             credit=f"{MRQA_AUTHORS[Path(file).name]}; MRQA 2019 (Fisch et al.)",
         )
     files = (DEMO / "qa.json",)
-    yield Source("demo/qa", "qa", f"{READERS}.squad", files, size=205, credit=DEMO_CREDIT)
+    yield Source("demo/qa", "qa", f"{READERS}.json_file", files, size=205, credit=DEMO_CREDIT)
 
 
 def translation(data_dir: Path, wanted: tuple[str, str] | None) -> Iterator[Source]:
@@ -167,9 +167,17 @@ def users_source(
             if not reader:
                 raise InputError(f"{path}: not a format for {task}: use {DESCRIPTIONS[task]}")
             label_column = experiment.label_column if task == "classification" else None
-            return Source(name, task, reader, (path,), label_column=label_column)
+            return Source(
+                name,
+                task,
+                reader,
+                (path,),
+                languages=languages,
+                label_column=label_column,
+                reading=experiment.reading,
+            )
     nearby = {
-        str(Path(name).parent / (file.stem if task == "translation" else file.name))
+        str(Path(name).parent / (file.name if reader_of(file, task) else file.stem))
         for path in paths
         for file in path.parent.glob("*")
         if reader_of(file, task) or file.suffix[1:] in (languages or ())

@@ -4,16 +4,24 @@ from pathlib import Path
 
 READERS = "alqa.data.readers"
 
+ITEMS = {
+    ".csv": "delimited",
+    ".tsv": "delimited",
+    ".xlsx": "excel",
+    ".jsonl": "json_lines",
+    ".json": "json_file",
+    ".parquet": "parquet",
+}
 FORMATS = {
-    "qa": {".jsonl": "mrqa", ".json": "squad"},
-    "translation": {},
+    "qa": ITEMS,
+    "translation": ITEMS,
     "classification": {".csv": "features", ".tsv": "features"},
 }
 """For each task, the reader of a single file by its suffix, which `.gz` may follow."""
 
 DESCRIPTIONS = {
-    "qa": "MRQA (.jsonl) or SQuAD (.json)",
-    "translation": "two line-aligned files, and give their common stem",
+    "qa": f"one of {', '.join(ITEMS)}",
+    "translation": f"one of {', '.join(ITEMS)}, or the common stem of two line-aligned files",
     "classification": "a table (.csv or .tsv)",
 }
 

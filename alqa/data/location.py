@@ -1,9 +1,10 @@
 """Where a source's examples are, and which module reads them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from alqa.files import md5
+from alqa.settings import Reading
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,9 @@ class Source:
     """If it is absent and cannot be downloaded: where to get it and where to put it."""
     languages: tuple[str, str] | None = None
     label_column: str | None = None
+    reading: Reading = field(default_factory=Reading)
+    inputs_only: bool = False
+    """Its labels, if it has any, are not read."""
 
     @property
     def present(self) -> bool:

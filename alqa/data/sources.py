@@ -32,9 +32,12 @@ def store(source: Source, out: Path) -> dict[str, Any]:
     if source.task == "translation":
         parts = (without_blank_pairs(part, tally) for part in parts)
     parts = (part for part in parts if len(part))
+    parts = without_faults(parts, source, tally)
     first = next(parts, None)
     if first is None:
-        raise InputError(f"{place_of(source)}: holds no examples: check that it is the right file")
+        raise InputError(
+            f"{place_of(source)}: holds no examples with labels: check that it is the right file"
+        )
     examples.write(out, first.schema, chain([first], parts))
     return {
         "examples": len(examples.read(out)),
@@ -42,8 +45,18 @@ def store(source: Source, out: Path) -> dict[str, Any]:
         "credit": source.credit,
         "dropped": dict(+tally.dropped),
         "repaired": dict(+tally.repaired),
-        "warnings": [f"{source.name}: {n:,} {doubt}" for doubt, n in (+tally.doubted).items()],
+        "warnings": [f"{source.name}: {n:,} {doubt}" for doubt, n in (+tally.doubted).items()]
+        + ([] if source.download else tally.faults),
     }
+
+
+def without_faults(parts: Iterable[pa.Table], source: Source, tally: Tally) -> Iterator[pa.Table]:
+    """Raise all of a source's faults at its end, which is before its file is put in place."""
+    yield from parts
+    # The user cannot mend a published file: its checksum would change.
+    if tally.faults and not (source.download or source.reading.skip_unusable):
+        raise InputError("\n".join(tally.faults))
+    tally.dropped["rows that cannot be used"] += len(tally.faults)
 
 
 def with_ids(parts: Iterable[pa.Table], source: Source) -> Iterator[pa.Table]:

@@ -45,5 +45,12 @@ def model_inputs(
 def progress(title: str, total: int, unit: str, done: int = 0) -> tqdm:
     """Silent for a short step, and slow enough to read in a log."""
     return tqdm(
-        desc=title, total=total, initial=done, unit=unit, unit_scale=True, delay=15, mininterval=15
+        desc=title,
+        total=total,
+        initial=done,
+        unit=unit,
+        unit_scale=True,
+        delay=15,
+        mininterval=15,
+        leave=None,
     )

@@ -19,6 +19,15 @@ def model_files(folder: Path) -> list[Path]:
 
 def fetch_model(model: Path | str, out: Path) -> str:
     """Copy a folder, or a hub model (`name` or `name@revision`), and return its revision."""
+    folder = model_folder(model)
+    out.mkdir(parents=True)
+    for path in model_files(folder):
+        shutil.copyfile(path, out / path.name)
+    return "local folder" if isinstance(model, Path) else folder.name
+
+
+def model_folder(model: Path | str) -> Path:
+    """Where a model's files are, once they have been found whole."""
     folder = model if isinstance(model, Path) else download(model)
     files = model_files(folder)
     for pattern in ("config.json", "model*.safetensors"):
@@ -27,12 +36,10 @@ def fetch_model(model: Path | str, out: Path) -> str:
                 f"model '{model}' has no {pattern}: load it with transformers, "
                 "write it with save_pretrained, and name that folder"
             )
-    out.mkdir(parents=True)
     for path in files:
         if path.suffix == ".safetensors":
             check_weights(path, model)
-        shutil.copyfile(path, out / path.name)
-    return "local folder" if isinstance(model, Path) else folder.name
+    return folder
 
 
 def check_weights(path: Path, model: Path | str) -> None:

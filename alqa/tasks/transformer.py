@@ -62,3 +62,9 @@ class Transformer:
         self.model.save_pretrained(folder)
         if not isinstance(self.model, PeftModel):
             self.tokenizer.save_pretrained(folder)
+
+    def export(self, folder: Path) -> None:
+        """Save a whole model, with any adapter merged into its weights."""
+        if isinstance(self.model, PeftModel):
+            self.model = self.model.merge_and_unload()
+        self.save(folder)

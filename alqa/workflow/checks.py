@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
@@ -28,7 +29,7 @@ def check_study(context: Context) -> None:
     for dataset, experiment in context.study.datasets.items():
         with naming(context, dataset):
             check_task(experiment)
-            check_arms(context, experiment)
+            check_arms(experiment, context.folder)
             for name, user in context.sources.values():
                 if user is experiment:
                     check_source(FetchSource.of(context, name, experiment))
@@ -66,7 +67,7 @@ def check_task(experiment: Experiment) -> None:
         )
 
 
-def check_arms(context: Context, experiment: Experiment) -> None:
+def check_arms(experiment: Experiment, folder: Path) -> None:
     needs = {f"filter '{name}'": find_filter(name).needs for name in experiment.filters}
     for strategy in experiment.strategies:
         if FULL in (strategy.name, strategy.use):
@@ -75,7 +76,7 @@ def check_arms(context: Context, experiment: Experiment) -> None:
                     f"'{FULL}' is the reference on the whole pool: list it by that name alone"
                 )
             continue
-        found = find_strategy(strategy.use, context.folder)
+        found = find_strategy(strategy.use, folder)
         found.check_options(strategy.options)
         needs[f"strategy '{strategy.name}'"] = found.needs
     for what, needed in needs.items():

@@ -73,7 +73,9 @@ def key(name: str, *settings: Any) -> str:
 
 
 def source_key(name: str, experiment: Experiment) -> str:
-    return key(name, experiment.task, experiment.languages, experiment.label_column)
+    return key(
+        name, experiment.task, experiment.languages, experiment.label_column, experiment.reading
+    )
 
 
 def pretraining_key(experiment: Experiment) -> str:

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterable
 from typing import IO
 
-from alqa.errors import InputError
+from alqa.errors import InputError, prefixed
 from alqa.files import remove
 from alqa.workflow.context import Context
 from alqa.workflow.plan import Collect, Draw, jobs
@@ -75,7 +75,7 @@ def failures(context: Context, since: float = 0) -> list[str]:
 def show_failures(studies: Iterable[Context], since: float = 0) -> None:
     for context in studies:
         for line in failures(context, since):
-            print(f"alqa: {line}", file=sys.stderr)
+            print(prefixed(line), file=sys.stderr)
 
 
 def show_results(studies: Iterable[Context]) -> None:

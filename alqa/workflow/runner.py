@@ -15,7 +15,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
-from alqa.errors import InputError
+from alqa.errors import InputError, prefixed
 from alqa.files import FORMAT, atomic, write_json
 from alqa.study import load_study
 from alqa.workflow.checks import naming
@@ -128,7 +128,7 @@ def reporting_failure(job: Job) -> Iterator[None]:
             )
             raise
         note_failure(job, line)
-        sys.exit(f"alqa: {line}")
+        sys.exit(prefixed(line))
 
 
 def failures_folder(context: Context) -> Path:

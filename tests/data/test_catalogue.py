@@ -51,7 +51,7 @@ def test_absent_sources_are_identified_by_what_they_will_be(tmp_path, experiment
     [
         ("mrqa/dev/bioasq", "qa", "did you mean 'mrqa/dev/BioASQ'?"),
         ("own/question.json", "qa", "did you mean 'own/questions.json'?"),
-        ("own/notes.txt", "qa", "use MRQA (.jsonl) or SQuAD (.json)"),
+        ("own/notes.txt", "qa", "use one of .csv, .tsv, .xlsx"),
         ("own/half", "translation", "half.de: no such file"),
         ("own/half.en", "translation", "common stem"),
         ("blobs", "qa", "is for the task classification, not qa"),

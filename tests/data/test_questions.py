@@ -111,7 +111,7 @@ BAD_FILES = {
     "a.jsonl.gz: not a whole gzip": "<html>",
     "a.json, question q: the answer 'Rome' is not in": squad(marked("Rome", 0)),
     "a.json, question q: the question is empty": squad(marked("big", 12, question="")),
-    "a.json, question 1: no 'answers'": squad({"question": "What?"}),
+    "a.json: holds no examples with labels": squad({"question": "What?"}),
     "a.json: data: missing": "{}",
     "a.json: Invalid JSON": squad(marked("big", 12, question="half an emoji \ud83c")),
 }

@@ -46,7 +46,7 @@ def test_an_annotation_tools_export(real_data, load):
 
 
 def test_an_export_without_questions_is_refused(real_data, load, refusal):
-    assert "questions" in refusal(load, "wild/label_studio_export.json", "qa", real_data)
+    assert "no 'question'" in refusal(load, "wild/label_studio_export.json", "qa", real_data)
 
 
 def test_the_blank_line_of_the_wmt_sample(real_data, load):

@@ -1,6 +1,7 @@
 """Two text files, in which line n of one translates line n of the other."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import zip_longest
 from pathlib import Path
 
@@ -8,12 +9,30 @@ import pyarrow as pa
 
 from alqa.data.location import Source
 from alqa.data.readers import Tally, in_batches
+from alqa.data.readers.items import Item, item
+from alqa.data.readers.records import target_in
 from alqa.data.readers.text import lines
 from alqa.errors import InputError
 
 
 def read(source: Source, tally: Tally) -> Iterator[pa.Table]:
     return in_batches(pairs(*source.files), "translation")
+
+
+def items(source: Source, tally: Tally) -> Iterator[Item]:
+    """From both files or, where no labels are wanted, from the first alone."""
+    path = source.files[0]
+    rows = (
+        ({"source": each} for each in sentences(path))
+        if source.inputs_only
+        else pairs(*source.files)
+    )
+    for number, row in enumerate(rows, 1):
+        if any(row.values()):
+            place, inputs = f"{path}, line {number}", {"source": row["source"]}
+            yield from item(
+                source, tally, place, None, inputs, partial(target_in, row, place, source, tally)
+            )
 
 
 def pairs(source_file: Path, target_file: Path) -> Iterator[dict[str, str]]:

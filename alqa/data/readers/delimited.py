@@ -3,63 +3,102 @@
 import csv
 import io
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
+from alqa.cells import unguard
+from alqa.data.location import Source
+from alqa.data.readers import Tally
+from alqa.data.readers.columns import known_names
+from alqa.data.readers.items import MAX_CHARACTERS, Item, labelled
+from alqa.data.readers.records import sheet_items
+from alqa.data.readers.sheet import (
+    HEADER_WITHIN,
+    Row,
+    Sheet,
+    filled,
+    fitted,
+    likeness,
+    under_header,
+)
 from alqa.data.readers.text import lines
 from alqa.errors import InputError
 
 SEPARATORS = ",;\t|"
-HEADER_WITHIN = 20
-"""Rows; titles and notes may stand above it."""
-
-Row = tuple[int, list[str]]
-"""A line number, and cells without the white space around them."""
+NO_HEADER = "add one, or name the columns with --…-column (in a study, reading.columns)"
 
 
-@dataclass(frozen=True)
-class Sheet:
-    header: list[str]
-    """As `column_name` spells them; a column with no name has an empty one."""
-    rows: list[Row]
-    """None is empty, and each is as long as the header."""
+def items(source: Source, tally: Tally) -> Iterator[Item]:
+    (path,) = source.files
+    sheet = read_sheet(path, known_names(source), NO_HEADER)
+    rows = ((number, list(map(unguard, cells))) for number, cells in sheet.rows)
+    return sheet_items(Sheet(sheet.header, rows), str(path), source, tally)
 
 
-def column_name(cell: str) -> str:
-    return "_".join(cell.casefold().replace("-", " ").split())
+read = labelled(items)
 
 
 def read_sheet(path: Path, names: Collection[str], fix: str) -> Sheet:
-    """Read the table whose header has one of `names`; that also reveals the separator."""
-    text = "".join(lines(path))
-    headers = [
-        (len(list(filter(None, cells))), -position, separator)
-        for separator in SEPARATORS
-        for position, (_, cells) in enumerate(islice(rows_of(text, separator), HEADER_WITHIN))
-        if any(column_name(cell) in names for cell in cells)
-    ]
-    if not headers:
-        wanted = " or ".join(f"'{name}'" for name in names)
+    """Read the table whose header has some of `names`; that also reveals the separator."""
+
+    def best_header(separator: str) -> tuple[int, ...]:
+        top: list[Row] = []
+        with suppress(csv.Error):
+            top.extend(islice(filled(cells_of(path, delimiter=separator)), HEADER_WITHIN))
+        return max((likeness(row, names) for row in top), default=())
+
+    # Where the header is one cell, the last of equals wins, and commas in the rows are text.
+    separator = max(reversed(SEPARATORS), key=best_header)
+    sheet = under_header(filled(rows_of(path, separator)), names)
+    if not sheet:
+        wanted = " or ".join(f"'{name}'" for name in names if "id" not in name.split("_"))
         raise InputError(f"{path}: no header with a column {wanted}: {fix}")
-    _, position, separator = max(headers)  # the widest, then the first
-    (_, header), *rows = islice(rows_of(text, separator), -position, None)
-    width = len(header)
-    for line, cells in rows:
+    return Sheet(sheet.header, within_header(sheet, path, separator))
+
+
+def within_header(sheet: Sheet, path: Path, separator: str) -> Iterator[Row]:
+    width = len(sheet.header)
+    for number, cells in sheet.rows:
         if any(cells[width:]):
             raise InputError(
-                f"{path}, line {line}: {len(cells)} cells under a header of {width}: "
+                f"{path}, row {number}: {len(cells)} cells under a header of {width}: "
                 f"name every column, and quote cells that hold {separator!r}"
             )
-    return Sheet(
-        [column_name(cell) for cell in header],
-        [(line, (cells + [""] * width)[:width]) for line, cells in rows],
-    )
+        yield number, fitted(cells, width)
 
 
-def rows_of(text: str, separator: str) -> Iterator[Row]:
-    csv.field_size_limit(max(len(text), csv.field_size_limit()))
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
-    for row in reader:
-        if any(cells := [cell.strip() for cell in row]):
-            yield reader.line_num, cells
+def rows_of(path: Path, separator: str) -> Iterator[list[str]]:
+    raw = separator in "\t|" and not is_quoted(path, separator)
+    quoting = csv.QUOTE_NONE if raw else csv.QUOTE_MINIMAL
+    number = 1
+    try:
+        for row in cells_of(path, delimiter=separator, quoting=quoting, strict=True):
+            yield row
+            number += 1
+    except csv.Error as error:
+        fault = (
+            f"a cell has over {MAX_CHARACTERS:,} characters, or " if "limit" in str(error) else ""
+        )
+        raise InputError(
+            f'{path}, row {number}: {fault}a quotation mark does not enclose its cell: write "" '
+            "for one inside a quoted cell"
+        ) from None
+
+
+def is_quoted(path: Path, separator: str) -> bool:
+    """Spreadsheets quote cells between tabs. Corpora do not, and there a " may open no cell."""
+    try:
+        rows = cells_of(path, delimiter=separator, strict=True)
+        return not any(separator in cell and "\n" in cell for row in rows for cell in row) or (
+            len({line.count(separator) for line in lines(path) if line.strip()}) > 1
+        )
+    except csv.Error:
+        return False
+
+
+def cells_of(path: Path, **dialect: Any) -> Iterator[list[str]]:
+    csv.field_size_limit(max(MAX_CHARACTERS + 1, csv.field_size_limit()))
+    parts = (part for line in lines(path) for part in io.StringIO(line, newline=""))
+    return csv.reader(parts, skipinitialspace=True, **dialect)

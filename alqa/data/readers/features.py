@@ -10,8 +10,10 @@ import pyarrow as pa
 
 from alqa.data.location import Source
 from alqa.data.readers import Tally
-from alqa.data.readers.delimited import Sheet, column_name, read_sheet
+from alqa.data.readers.columns import column_name
+from alqa.data.readers.delimited import read_sheet
 from alqa.data.readers.points import as_table
+from alqa.data.readers.sheet import Sheet
 from alqa.errors import InputError
 
 LABEL_NAMES = ("label", "class", "target", "y")
@@ -24,6 +26,7 @@ def read(source: Source, tally: Tally) -> Iterator[pa.Table]:
     (path,) = source.files
     wanted = (column_name(source.label_column),) if source.label_column else LABEL_NAMES
     sheet = read_sheet(path, wanted, "add one, or set 'label_column' to the labels' column")
+    sheet = Sheet(sheet.header, list(sheet.rows))
     label = label_name(sheet, wanted, path)
     names = feature_names(sheet, label, path)
     rows = {line: dict(zip(sheet.header, cells, strict=True)) for line, cells in sheet.rows}
@@ -31,12 +34,12 @@ def read(source: Source, tally: Tally) -> Iterator[pa.Table]:
     features = np.empty((len(rows), len(names)))
     for values, (line, row) in zip(features, rows.items(), strict=True):
         if not row[label]:
-            raise InputError(f"{path}, line {line}: no '{label}': fill it in, or remove the row")
+            raise InputError(f"{path}, row {line}: no '{label}': fill it in, or remove the row")
         values[:] = [number(row[name], commas) for name in names]
         if np.isnan(values).any():
             name = names[np.isnan(values).argmax()]
             raise InputError(
-                f"{path}, line {line}, column '{name}': {row[name]!r:.40} is not a plain number: "
+                f"{path}, row {line}, column '{name}': {row[name]!r:.40} is not a plain number: "
                 f"write it like 1234{',' if commas else '.'}5, or remove the row or the column"
             )
     ids = [row.get("id") or None for row in rows.values()]

@@ -1,20 +1,18 @@
 """The MRQA 2019 format: a header line, then a context with its questions on each line."""
 
-import re
 from collections.abc import Iterator
-from typing import Any
+from functools import partial
 
-import pyarrow as pa
 from pydantic import AliasChoices, Field
 
 from alqa.data.location import Source
-from alqa.data.readers import Tally, in_batches
-from alqa.data.readers.questions import Record, Span, example, occurrences
-from alqa.data.readers.text import lines
-from alqa.errors import InputError
+from alqa.data.readers import Tally
+from alqa.data.readers.answers import Span, gist, inside_words, label, whole_words
+from alqa.data.readers.items import Item, Label, Record, Unlabelled, item, labelled
+from alqa.data.readers.text import json_lines
 
 LAYOUT = "each line of an MRQA file is a JSON object with a 'context' and its questions in 'qas'"
-OFF_TARGET = "questions have no span that reads as their answer: check 'char_spans' (inclusive)"
+OFF_TARGET = "no span that reads as their answer: check 'char_spans' (inclusive)"
 
 
 class DetectedAnswer(Record):
@@ -26,7 +24,7 @@ class DetectedAnswer(Record):
 class Question(Record):
     qid: str | None = Field(None, validation_alias=AliasChoices("qid", "id"))
     question: str
-    answers: list[str]
+    answers: list[str] | None = None
     detected_answers: list[DetectedAnswer] = Field(default_factory=list)
 
 
@@ -35,43 +33,30 @@ class Passage(Record):
     qas: list[Question]
 
 
-class Line(Record):
-    header: Any = None
-
-
-def read(source: Source, tally: Tally) -> Iterator[pa.Table]:
-    return in_batches(examples(source, tally), "qa")
-
-
-def examples(source: Source, tally: Tally) -> Iterator[dict[str, Any]]:
-    (path,) = source.files
-    for number, line in enumerate(lines(path), 1):
-        place = f"{path}, line {number}"
-        line = line.rstrip()
-        if not line or is_header(line, place):
+def items(source: Source, tally: Tally) -> Iterator[Item]:
+    for line, value in json_lines(source.files[0]):
+        if isinstance(value, dict) and "header" in value:
             continue
-        passage = Passage.from_json(line, place, LAYOUT)
+        passage = Passage.of(value, line, LAYOUT)
         for position, asked in enumerate(passage.qas, 1):
-            where = f"{place}, question {asked.qid or position}"
-            spans = spans_of(asked, passage.context, tally)
-            try:
-                yield example(
-                    where, asked.qid, asked.question, passage.context, asked.answers, spans
-                )
-            except InputError:
-                if not source.download:
-                    raise
-                # The user cannot mend a published file: its checksum would change.
-                tally.dropped["questions that are empty or lack their answer's place"] += 1
+            place = f"{line}, question {asked.qid or position}"
+            inputs = {"question": asked.question, "context": passage.context}
+            read_label = partial(label_of, asked, passage.context, place, tally)
+            yield from item(source, tally, place, asked.qid, inputs, read_label)
 
 
-def is_header(line: str, place: str) -> bool:
-    return '"header"' in line and Line.from_json(line, place, LAYOUT).header is not None
+read = labelled(items)
 
 
-def spans_of(asked: Question, context: str, tally: Tally) -> list[Span]:
+def label_of(asked: Question, context: str, place: str, tally: Tally) -> Label:
+    if asked.answers is None and not asked.detected_answers:
+        return Unlabelled.PENDING
+    return label(context, asked.answers or [], spans_of(asked, context, place, tally))
+
+
+def spans_of(asked: Question, context: str, place: str, tally: Tally) -> list[Span]:
     """The file's own spans, even where their text differs from the answer's, as it often does."""
-    texts = [*asked.answers, *(answer.text for answer in asked.detected_answers)]
+    texts = [*(asked.answers or []), *(answer.text for answer in asked.detected_answers)]
     texts = list(filter(None, map(str.strip, texts)))
     spans = [
         (first, last + 1)
@@ -80,19 +65,12 @@ def spans_of(asked: Question, context: str, tally: Tally) -> list[Span]:
         if 0 <= first <= last < len(context) and context[first : last + 1].strip()
     ]
     if not spans:
-        spans = [span for text in texts for span in word_occurrences(text, context)]
-        tally.repaired["answers with no valid span, found by their text"] += bool(spans)
+        for text in texts:
+            spans += whole_words(text, context) or inside_words(text, context)
+        if spans:
+            what = "no valid span: the answer was found by its text"
+            tally.repair(place, what, "answers with no valid span, found by their text")
     elif {gist(context[start:end]) for start, end in spans}.isdisjoint(map(gist, texts)):
-        tally.doubted[OFF_TARGET] += 1
+        what = f"its span reads {context[slice(*spans[0])]!r:.60}: check 'char_spans' (inclusive)"
+        tally.doubt(place, what, f"questions have {OFF_TARGET}")
     return spans
-
-
-def word_occurrences(answer: str, context: str) -> list[Span]:
-    """Where `answer` stands as whole words, or failing that anywhere."""
-    whole = re.finditer(rf"(?<!\w){re.escape(answer)}(?!\w)", context)
-    return [match.span() for match in whole] or occurrences(answer, context)
-
-
-def gist(text: str) -> str:
-    """Without the case, articles and punctuation that MRQA ignored when it detected answers."""
-    return re.sub(r"\b(an?|the)\b|\W", "", text.casefold())

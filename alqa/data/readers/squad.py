@@ -1,16 +1,13 @@
 """SQuAD 1.1 and 2.0, as annotation tools also export it."""
 
 from collections.abc import Iterator
-from pathlib import Path
+from functools import partial
 from typing import Any
 
-import pyarrow as pa
-
 from alqa.data.location import Source
-from alqa.data.readers import Tally, in_batches
-from alqa.data.readers.questions import Record, Span, example, occurrences
-from alqa.data.readers.text import lines
-from alqa.errors import InputError
+from alqa.data.readers import Tally
+from alqa.data.readers.answers import marked_label
+from alqa.data.readers.items import Item, Label, Record, Unlabelled, item
 
 LAYOUT = (
     "a SQuAD file is a JSON object with 'data', whose 'paragraphs' each have a 'context' "
@@ -20,7 +17,7 @@ LAYOUT = (
 
 class Answer(Record):
     text: str
-    answer_start: int
+    answer_start: int | None = None
 
 
 class Question(Record):
@@ -43,33 +40,23 @@ class File(Record):
     data: list[Article]
 
 
-def read(source: Source, tally: Tally) -> Iterator[pa.Table]:
-    return in_batches(examples(source.files[0], tally), "qa")
-
-
-def examples(path: Path, tally: Tally) -> Iterator[dict[str, Any]]:
-    file = File.from_json("".join(lines(path)), str(path), LAYOUT)
+def items_in(content: Any, source: Source, tally: Tally) -> Iterator[Item]:
+    (path,) = source.files
     questions = (
         (paragraph.context, asked)
-        for article in file.data
+        for article in File.of(content, str(path), LAYOUT).data
         for paragraph in article.paragraphs
         for asked in paragraph.qas
     )
     for position, (context, asked) in enumerate(questions, 1):
         place = f"{path}, question {asked.id or position}"
-        if asked.answers is None and not asked.is_impossible:
-            raise InputError(f"{place}: no 'answers': add them, or set 'is_impossible'")
-        answers = [] if asked.is_impossible else asked.answers or []
-        spans = [span for answer in answers if (span := span_of(answer, context, tally))]
-        yield example(place, asked.id, asked.question, context, (a.text for a in answers), spans)
+        inputs = {"question": asked.question, "context": context}
+        read_label = partial(label_of, asked, context, place, tally)
+        yield from item(source, tally, place, asked.id, inputs, read_label)
 
 
-def span_of(answer: Answer, context: str, tally: Tally) -> Span | None:
-    text, start = answer.text, answer.answer_start
-    if not text.strip():
-        return None
-    if start >= 0 and context.startswith(text, start):
-        return start, start + len(text)
-    spans = occurrences(text.strip(), context)
-    tally.repaired["answers moved to the nearest occurrence of their text"] += bool(spans)
-    return min(spans, key=lambda span: abs(span[0] - start), default=None)
+def label_of(asked: Question, context: str, place: str, tally: Tally) -> Label:
+    if asked.answers is None and not asked.is_impossible:
+        return Unlabelled.PENDING
+    answers = [] if asked.is_impossible else asked.answers or []
+    return marked_label(((each.text, each.answer_start) for each in answers), context, place, tally)

@@ -1,0 +1,109 @@
+"""Finding an answer in its context, as people and spreadsheets write it."""
+
+import re
+from collections.abc import Iterable
+from decimal import Decimal
+from typing import Any
+
+from alqa.data.readers import Tally
+from alqa.errors import InputError
+
+Span = tuple[int, int]
+"""[start, end) in characters of the context."""
+
+# Thai, Chinese, Japanese and Korean do not end their words with spaces.
+LETTER = r"[^\W\u0e00-\u0eff\u2e80-\ud7ff]"
+NUMBER = re.compile(
+    r"(?<![\d.,])-?(?:\d{1,3}(?:,\d{3})+|\d*)(?:\.\d+)?(?<=\d)(?:[eE][-+]?\d\d?)?%?"
+)
+AUTOCORRECTED = {mark: f"[{marks}]" for marks in ("'‘’", '"“”', "-–—") for mark in marks}
+
+
+def label(context: str, answers: Iterable[str], spans: Iterable[Span]) -> dict[str, Any]:
+    """The task's label columns. With no answers and no spans, they say "no answer"."""
+    answers = list(dict.fromkeys(filter(None, map(str.strip, answers))))
+    spans = sorted({trimmed(span, context) for span in spans})
+    if answers and not spans:
+        raise InputError(f"the answer {answers[0]!r:.60} is not in the context: copy it from there")
+    texts = answers or list(dict.fromkeys(context[start:end] for start, end in spans))
+    return {"answers": texts, "spans": spans}
+
+
+def marked_label(
+    marked: Iterable[tuple[str, int | None]], context: str, place: str, tally: Tally
+) -> dict[str, Any]:
+    """From each accepted answer's text and, if it is known, its start."""
+    answers, spans, lost = [], [], []
+    for text, start in marked:
+        if text.strip():
+            found = spans_at(text, start, context, place, tally)
+            answers.append(context[slice(*found[0])] if found else text)
+            spans += found
+            lost += [] if found else [text]
+    for text in lost if spans else ():
+        what = f"the answer {text!r:.60} is not in the context: it is accepted, and not trained on"
+        tally.doubt(place, what, "further answers are not in their context")
+    return label(context, answers, spans)
+
+
+def spans_at(text: str, start: int | None, context: str, place: str, tally: Tally) -> list[Span]:
+    if start is not None and start >= 0 and context.startswith(text, start):
+        return [(start, start + len(text))]
+    answer = text.strip()
+    spans = whole_words(answer, context)
+    if not spans and (spans := same_number(answer, context) or inside_words(answer, context)):
+        around = context[max(spans[0][0] - 20, 0) : spans[0][1] + 20]
+        what = f"the answer {text!r:.60} is taken to be the one in {around!r:.100}"
+        tally.doubt(place, what, "answers were found only inside a word or as another spelling")
+    if start is None or not spans:
+        return spans
+    nearest = min(spans, key=lambda span: abs(span[0] - start))
+    what = f"the answer {text!r:.60} is not at offset {start}: the nearest occurrence is used"
+    tally.repair(place, what, "answers moved to the nearest occurrence of their text")
+    return [nearest]
+
+
+def whole_words(answer: str, context: str) -> list[Span]:
+    """As it is written, or else with other spacing, case, quotation marks and dashes."""
+    loosely = r"\s*".join(
+        AUTOCORRECTED.get(character, re.escape(character)) for character in "".join(answer.split())
+    )
+    before = f"(?<!{LETTER})" if re.match(LETTER, answer[0]) else ""
+    after = f"(?!{LETTER})" if re.match(LETTER, answer[-1]) else ""
+    return matches(f"{before}{re.escape(answer)}{after}", answer, context) or matches(
+        f"{before}(?i:{loosely}){after}", answer, context
+    )
+
+
+def inside_words(answer: str, context: str) -> list[Span]:
+    return matches(re.escape(answer), answer, context)
+
+
+def matches(pattern: str, answer: str, context: str) -> list[Span]:
+    """Never part of a longer number, as 1.1 is of 1.10."""
+    before = r"(?<!\d)(?<!\d[.,])" if answer[0].isdigit() else ""
+    after = r"(?![.,]?\d)" if answer[-1].isdigit() else ""
+    return [match.span() for match in re.finditer(before + pattern + after, context)]
+
+
+def same_number(answer: str, context: str) -> list[Span]:
+    """A spreadsheet makes 1.1 of 1.10, 7 of 007 and 0.5 of 50%."""
+
+    def value(number: str) -> Decimal:
+        return Decimal(number.replace(",", "").rstrip("%")) / (100 if "%" in number else 1)
+
+    if not NUMBER.fullmatch(answer):
+        return []
+    equal = [match for match in NUMBER.finditer(context) if value(match[0]) == value(answer)]
+    return [match.span() for match in equal if match[0] == equal[0][0]]
+
+
+def trimmed(span: Span, context: str) -> Span:
+    text = context[span[0] : span[1]]
+    start = span[1] - len(text.lstrip())
+    return start, start + len(text.strip())
+
+
+def gist(text: str) -> str:
+    """Without the case, articles and punctuation that evaluation ignores."""
+    return re.sub(r"\b(an?|the)\b|\W", "", text.casefold())

@@ -1,0 +1,35 @@
+"""A .json file: SQuAD, or a list of items or of Label Studio tasks."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from alqa.data.location import Source
+from alqa.data.readers import Tally, label_studio, squad
+from alqa.data.readers.items import Item, labelled
+from alqa.data.readers.records import record_item
+from alqa.data.readers.text import json_file
+from alqa.errors import InputError
+
+
+def items(source: Source, tally: Tally) -> Iterator[Item]:
+    (path,) = source.files
+    content = json_file(path)
+    if isinstance(content, list):
+        numbered = ((f"{path}, item {number}", each) for number, each in enumerate(content, 1))
+        return objects(numbered, source, tally)
+    if source.task != "qa":
+        raise InputError(f"{path}: not a list of objects: save one for each sentence")
+    return squad.items_in(content, source, tally)
+
+
+read = labelled(items)
+
+
+def objects(values: Iterable[tuple[str, Any]], source: Source, tally: Tally) -> Iterator[Item]:
+    for place, value in values:
+        if not isinstance(value, dict):
+            raise InputError(f"{place}: {value!r:.40} is not an object: name its parts, in {{…}}")
+        if isinstance(value.get("data"), dict):
+            yield from label_studio.task_item(value, place, source, tally)
+        else:
+            yield from record_item(value, place, source, tally)

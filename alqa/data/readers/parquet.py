@@ -1,0 +1,34 @@
+"""Parquet files, and Arrow tables in memory."""
+
+from collections.abc import Iterable, Iterator
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from alqa.data.location import Source
+from alqa.data.readers import Tally
+from alqa.data.readers.items import Item, labelled
+from alqa.data.readers.records import check_header, flat, record_item
+from alqa.errors import InputError
+
+ROWS_AT_ONCE = 1_000
+
+
+def items(source: Source, tally: Tally) -> Iterator[Item]:
+    (path,) = source.files
+    try:
+        batches = pq.ParquetFile(path).iter_batches(ROWS_AT_ONCE)
+        records = (record for batch in batches for record in batch.to_pylist())
+        yield from table_items(records, str(path), source, tally)
+    except (pa.ArrowException, OSError):
+        raise InputError(f"{path}: not a whole Parquet file: copy or save it again") from None
+
+
+read = labelled(items)
+
+
+def table_items(records: Iterable[dict], name: str, source: Source, tally: Tally) -> Iterator[Item]:
+    for number, record in enumerate(records, 1):
+        if number == 1:
+            check_header(list(flat(record)), name, source)
+        yield from record_item(record, f"{name}, row {number}", source, tally)

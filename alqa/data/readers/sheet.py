@@ -1,0 +1,52 @@
+"""A table under its header, wherever in the first rows that stands."""
+
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass
+from itertools import chain, islice
+from typing import Any
+
+from alqa.data.readers.columns import column_name
+
+HEADER_WITHIN = 20
+"""Rows that are not empty; titles and notes may stand above it."""
+
+Row = tuple[int, list[Any]]
+"""Its number as a spreadsheet shows it, and its cells."""
+
+
+@dataclass(frozen=True)
+class Sheet:
+    header: list[str]
+    """As `column_name` spells them; a column with no name has an empty one."""
+    rows: Iterable[Row]
+    """None is empty."""
+
+
+def filled(rows: Iterable[Iterable[Any]]) -> Iterator[Row]:
+    """The rows that are not empty, without the white space around their cells."""
+    for number, row in enumerate(rows, 1):
+        cells = [
+            "" if cell is None else cell.strip() if isinstance(cell, str) else cell for cell in row
+        ]
+        if any(cell != "" for cell in cells):
+            yield number, cells
+
+
+def likeness(row: Row, names: Collection[str]) -> tuple[int, int, int]:
+    """To a header: the most of `names`, then the widest, then the first."""
+    number, cells = row
+    own = [column_name(str(cell)) for cell in cells if cell != ""]
+    return len(set(own).intersection(names)), len(own), -number
+
+
+def under_header(rows: Iterator[Row], names: Collection[str]) -> Sheet | None:
+    top = list(islice(rows, HEADER_WITHIN))
+    header = max(top, key=lambda row: likeness(row, names), default=None)
+    if not header or not likeness(header, names)[0]:
+        return None
+    below = chain(top[top.index(header) + 1 :], rows)
+    return Sheet([column_name(str(cell)) for cell in header[1]], below)
+
+
+def fitted(cells: list[Any], width: int) -> list[Any]:
+    return (cells + [""] * width)[:width]

@@ -1,0 +1,145 @@
+"""What is known of each item so far, from all the files that people have filled in."""
+
+import logging
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+import pyarrow as pa
+
+from alqa.data.readers import Tally, in_batches
+from alqa.data.readers.columns import column_name
+from alqa.data.readers.items import Item, Unlabelled, agree
+from alqa.errors import InputError
+from alqa.examples import COLUMNS
+from alqa.labelling.origins import Origin, is_same, key_of, name_of, read_items
+from alqa.settings import Experiment
+
+log = logging.getLogger("alqa")
+
+
+@dataclass
+class Ledger:
+    """Read everything, then `settle`, so that all faults are reported in one go."""
+
+    experiment: Experiment
+    tally: Tally = field(default_factory=Tally)
+    labelled: dict[tuple[str, str], Item] = field(default_factory=dict)
+    """In the order of the files."""
+    pending: dict[str, Item] = field(default_factory=dict)
+    taken: set[str] = field(default_factory=set)
+    """The ids and keys of the items that are never offered."""
+    held_out: list[Item] = field(default_factory=list)
+
+    def add_labels(self, origin: Origin, pool: Origin = None) -> list[Item]:
+        """Return the labels that are new. A pool may be its own file of labels."""
+        before, states = len(self.labelled), Counter[str]()
+        for item in read_items(origin, self.experiment, self.tally):
+            states[state_of(item)] += 1
+            if item.label is not Unlabelled.PENDING or not is_same(origin, pool):
+                self.add(item)
+        if states:
+            log.info("%s: %s", name_of(origin), counted(states))
+        return list(self.labelled.values())[before:]
+
+    def add_pending(self, origin: Origin) -> None:
+        for item in read_items(origin, self.experiment, self.tally, inputs_only=True):
+            self.add(item)
+
+    def add_held_out(self, origin: Origin) -> None:
+        for item in read_items(origin, self.experiment, self.tally, inputs_only=True):
+            self.held_out.append(item)
+            self.taken.update(names_of(item))
+
+    def add(self, item: Item) -> None:
+        self.taken.update(names_of(item))
+        key = key_of(item)
+        if item.label is Unlabelled.PENDING:
+            self.pending.setdefault(key, item)
+        elif isinstance(item.label, dict):
+            # Corpora translate a sentence in several ways, so only one item's two labels conflict.
+            variant = (item.id or item.label["target"]) if "target" in item.label else ""
+            first = self.labelled.setdefault((key, variant), item)
+            if isinstance(first.label, dict) and not agree(first.label, item.label):
+                self.tally.faults.append(
+                    f"{item.place}: its label {shown(item.label)} conflicts with "
+                    f"{shown(first.label)} in {first.place}: correct or clear one"
+                )
+
+    def waiting(self) -> list[Item]:
+        """The pending items that no file has a label for."""
+        done = {key for key, _ in self.labelled}
+        return [item for key, item in self.pending.items() if key not in done]
+
+    def open_items(self, pool: Origin, closed_groups: Iterable[Item]) -> Iterator[Item]:
+        """The pool's items that may be offered, each text once."""
+        closed = set(map(self.group_of, closed_groups))
+        places: dict[str, str] = {}
+        seen, counts = set(), Counter[str]()
+        for item in read_items(pool, self.experiment, self.tally, inputs_only=True):
+            key = key_of(item)
+            if key in seen:
+                state = "repeats"
+            elif item.id and (first := places.setdefault(item.id, item.place)) != item.place:
+                self.tally.faults.append(
+                    f"{item.place}: the id '{item.id}' is also that of {first}: give each its own"
+                )
+                continue
+            elif not self.taken.isdisjoint(names_of(item)):
+                state = "already taken"
+            elif self.group_of(item) in closed:
+                state = f"kept apart for their {self.experiment.grouping}"
+            else:
+                state = "open"
+                yield item
+            seen.add(key)
+            counts[state] += 1
+        if counts:
+            log.info("%s: %s", name_of(pool), counted(counts))
+
+    def group_of(self, item: Item) -> str:
+        text = item.inputs.get(self.experiment.grouping)
+        return " ".join(text.split()) if text else key_of(item)
+
+    def table(self, items: Iterable[Item]) -> pa.Table:
+        """As the task's examples. A missing id is the key, and a missing label is blank."""
+        columns = COLUMNS[self.experiment.task]
+        blank = {name: "" if kind == pa.string() else [] for name, kind in columns.labels.items()}
+        rows = (blank | item.row() | {"id": item.id or key_of(item)} for item in items)
+        return pa.concat_tables(
+            [columns.schema.empty_table(), *in_batches(rows, self.experiment.task)]
+        )
+
+    def settle(self) -> None:
+        """Report every doubt, and raise every fault."""
+        tally, reading = self.tally, self.experiment.reading
+        for role, name in reading.columns.model_dump().items():
+            if name and column_name(name) not in tally.columns and not tally.fatal:
+                tally.fatal.append(f"no file has the {role} column '{name}': check its name")
+        for line in tally.notes:
+            log.warning("warning: %s", line)
+        if tally.fatal or (tally.faults and not reading.skip_unusable):
+            advice = f"{len(tally.faults):,} rows cannot be used: mend them, or add --skip-unusable"
+            closing = [advice] if len(tally.faults) > 1 else []
+            raise InputError("\n".join([*tally.faults, *closing, *tally.fatal]))
+        for line in tally.faults:
+            log.warning("left out: %s", line)
+
+
+def names_of(item: Item) -> list[str]:
+    return [key_of(item), *([item.id] if item.id else [])]
+
+
+def state_of(item: Item) -> str:
+    if isinstance(item.label, Unlabelled):
+        return item.label.value
+    return "with no answer" if item.label.get("answers") == [] else "labelled"
+
+
+def counted(counts: Counter[str]) -> str:
+    return ", ".join(f"{count:,} {state}" for state, count in counts.most_common())
+
+
+def shown(label: dict) -> str:
+    text = label.get("target") or next(iter(label["answers"]), "NO ANSWER")
+    return f"{text!r:.60}"

@@ -1,0 +1,126 @@
+"""The items of whatever a user hands over: a file, a DataFrame or a `datasets.Dataset`."""
+
+import hashlib
+import os
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import replace
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from alqa.data.formats import ITEMS, READERS, aligned_files, reader_of
+from alqa.data.location import Source
+from alqa.data.readers import Tally
+from alqa.data.readers.items import Item
+from alqa.data.readers.parquet import table_items
+from alqa.errors import InputError
+from alqa.settings import Experiment
+
+Origin = Any
+"""A path, a `pandas.DataFrame` or a `datasets.Dataset`."""
+
+MAX_FILE_BYTES = 4_000_000_000
+
+
+def is_path(origin: Origin) -> bool:
+    return isinstance(origin, str | os.PathLike)
+
+
+def name_of(origin: Origin) -> str:
+    return str(origin) if is_path(origin) else f"the {type(origin).__name__}"
+
+
+def is_same(one: Origin, other: Origin) -> bool:
+    if is_path(one) and is_path(other):
+        return Path(one).exists() and Path(other).exists() and Path(one).samefile(other)
+    return one is other
+
+
+def listed(origins: Any) -> list[Origin]:
+    return [] if origins is None else [*origins] if isinstance(origins, list | tuple) else [origins]
+
+
+def key_of(item: Item) -> str:
+    """The same for the same text, whatever a spreadsheet or an editor does to its white space."""
+    texts = "\n".join(" ".join(text.split()) for text in item.inputs.values())
+    digest = hashlib.sha256(unicodedata.normalize("NFC", texts).encode())
+    # The letter keeps a spreadsheet from taking it for a number.
+    return f"x{digest.hexdigest()[:15]}"
+
+
+def read_items(
+    origin: Origin, experiment: Experiment, tally: Tally, inputs_only: bool = False
+) -> Iterator[Item]:
+    """A fault of the whole file ends it, and joins the others in the tally."""
+    source = Source(
+        name_of(origin),
+        experiment.task,
+        reader="",
+        languages=experiment.languages,
+        reading=experiment.reading,
+        inputs_only=inputs_only,
+    )
+    faults, count = len(tally.faults), 0
+    try:
+        for each in items_of(origin, source, tally):
+            count += 1
+            yield each
+        if not count and len(tally.faults) == faults:
+            raise InputError(f"{source.name}: holds no items: check that it is the right file")
+    except InputError as error:
+        tally.fatal.append(str(error))
+    except OSError as error:
+        tally.fatal.append(f"{source.name}: {error.strerror}: check the path")
+
+
+def items_of(origin: Origin, source: Source, tally: Tally) -> Iterator[Item]:
+    if not is_path(origin):
+        return table_items(records(origin), source.name, source, tally)
+    source = in_files(Path(origin).expanduser(), source)
+    for path in source.files:
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise InputError(f"{path}: over {MAX_FILE_BYTES:,} bytes: give a part of it")
+    return import_module(source.reader).items(source, tally)
+
+
+def in_files(path: Path, source: Source) -> Source:
+    if reader := reader_of(path, source.task):
+        return replace(source, reader=reader, files=(path,))
+    formats = f"save it as one of {', '.join(ITEMS)}"
+    if not source.languages:
+        path.stat()
+        raise InputError(f"{path}: not a format for questions: {formats}, or choose translation")
+    if path.suffix.lower() in (".xls", ".ods", ".numbers", ".docx", ".pdf"):
+        raise InputError(f"{path}: not a format for sentences: {formats}")
+    lines = replace(source, reader=f"{READERS}.aligned")
+    # Line-aligned files go by their common stem, or by the name of either.
+    plain = Path(str(path).removesuffix(".gz"))
+    stem = plain.with_suffix("") if plain.suffix[1:] in source.languages else path
+    files = aligned_files(stem, source.languages)
+    if source.inputs_only:
+        return replace(lines, files=(path if path.is_file() else files[0],))
+    if missing := [file for file in files if not file.is_file()]:
+        raise InputError(f"{path}: labels in plain text need both languages: add {missing[0]}")
+    return replace(lines, files=files)
+
+
+def records(table: Any) -> Iterator[dict[str, Any]]:
+    if isinstance(table, pd.DataFrame):
+        rows = table.itertuples(index=False, name=None)
+        return (dict(zip(table.columns, map(plain, row), strict=True)) for row in rows)
+    if hasattr(table, "with_format") and not isinstance(table, dict):
+        return iter(table.with_format(None))
+    raise InputError(f"{name_of(table)} is no path, DataFrame or Dataset: give one of those")
+
+
+def plain(cell: Any) -> Any:
+    """Without the types of NumPy and pandas."""
+    if isinstance(cell, dict):
+        return {name: plain(value) for name, value in cell.items()}
+    if isinstance(cell, list | tuple | np.ndarray):
+        return [plain(value) for value in cell]
+    return None if pd.isna(cell) else cell.item() if isinstance(cell, np.generic) else cell

@@ -1,0 +1,273 @@
+"""A labelling project: the labels so far, and the model that learns from them."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+from pydantic import ValidationError
+
+from alqa import loop
+from alqa.analysis.inference import MIN_SEEDS
+from alqa.errors import InputError, suggest
+from alqa.examples import COLUMNS, count_words, group_numbers, take
+from alqa.labelling.advice import FEW_GROUPS, Progress, scorers_on, with_interval
+from alqa.labelling.ledger import Ledger, log
+from alqa.labelling.origins import Origin, key_of, listed, name_of
+from alqa.settings import FULL, Experiment
+from alqa.study import describe, override
+from alqa.workflow.checks import check_arms, check_task
+
+if TYPE_CHECKING:
+    from alqa.labelling.models import Model
+
+DEFAULTS: dict[str, dict[str, Any]] = {
+    "qa": {"model": "distilbert/distilbert-base-cased-distilled-squad", "strategies": "margin"},
+    "translation": {
+        "model": "google-t5/t5-small",
+        "strategies": "huds",
+        "languages": ["en", "de"],
+        "training": {"learning_rate": 3e-4},
+    },
+}
+SETTINGS = (
+    *("model", "languages", "group_by", "allow_no_answer", "reading", "precision"),
+    *("training", "scoring", "windows", "generation"),
+)
+"""The keys of a study that apply here."""
+
+
+class Project:
+    """`labels`, `pending` and `held_out` are each a path, DataFrame or Dataset, or a list.
+
+    `settings` are keys of a study, such as `model="…"` and `training={"epochs": 5}`.
+    """
+
+    def __init__(
+        self,
+        task: str = "qa",
+        *,
+        labels: Any = None,
+        pending: Any = None,
+        held_out: Any = None,
+        seed: int = 0,
+        **settings: Any,
+    ) -> None:
+        for kind, name, known in (
+            ("task", task, DEFAULTS),
+            *(("setting", n, SETTINGS) for n in settings),
+        ):
+            if name not in known:
+                raise InputError(f"unknown {kind} '{name}': {suggest(name, known)}")
+        self.labels, self.pending, self.held_out = map(listed, (labels, pending, held_out))
+        fixed = {"task": task, "seeds": seed, "budget": {"batch": 1, "rounds": 1}}
+        self.settings = override(DEFAULTS[task], settings) | fixed
+        (self.seed,) = self.experiment().seeds
+
+    def select(
+        self,
+        pool: Origin,
+        size: int,
+        *,
+        strategy: str | dict[str, Any] | None = None,
+        filter: str = "none",
+        candidates: int | None = None,
+        unit: str = "examples",
+    ) -> pd.DataFrame:
+        """The next batch, best first, with each item's `score` and the `model_answer`."""
+        keys: dict[str, Any] = {"budget": {"batch": size, "unit": unit}, "filters": filter}
+        keys |= {"strategies": strategy} if strategy else {}
+        keys |= {} if candidates is None else {"scoring": {"candidates": candidates}}
+        experiment = self.experiment(**keys)
+        (variant,) = experiment.strategies
+        if variant.use == FULL:
+            raise InputError(f"'{FULL}' picks nothing: name a strategy")
+        check_task(experiment)
+        check_arms(experiment, Path())
+        ledger = self.ledger(experiment, pool)
+        unlabelled = ledger.table(ledger.open_items(pool, ledger.held_out))
+        ledger.settle()
+        check_enough(unlabelled, experiment, pool)
+
+        labels = training_labels(ledger)
+        # Pending items will be labelled, so a batch should differ from them too.
+        known = pa.concat_tables([labels, ledger.table(ledger.waiting())])
+        everything = pa.concat_tables([known, unlabelled])
+        this = loop.Round(experiment, everything, np.arange(len(known)), self.seed, 1)
+        model = model_for(experiment, labels)
+        learner = model.trained(labels, self.seed)
+        needs = loop.needs_of(experiment, variant, filter, Path())
+        evidence = loop.gather(this, needs, model.evidence(learner, this, needs))
+        picks = loop.select(this, variant, filter, evidence, Path())
+        if filled_up := picks.columns["filter_ran_out"].sum():
+            log.warning("warning: %s ran out of groups: %s items repeat one", filter, filled_up)
+        batch = take(everything, picks.rows)
+        answers = learner.predict(model.encode(batch))
+        return to_label(batch, experiment).assign(
+            score=picks.columns["score"], model_answer=answers
+        )
+
+    def hold_out(self, pool: Origin, size: int) -> pd.DataFrame:
+        """A random batch for testing, of whole groups that no other item belongs to so far."""
+        experiment = self.experiment(budget={"batch": size})
+        ledger = self.ledger(experiment, pool)
+        used = [*ledger.labelled.values(), *ledger.pending.values()]
+        unlabelled = ledger.table(ledger.open_items(pool, used))
+        ledger.settle()
+        check_enough(unlabelled, experiment, pool)
+        groups = group_numbers(unlabelled, experiment.grouping)
+        rng = np.random.default_rng(self.seed)
+        order = np.lexsort((rng.random(len(groups)), rng.permutation(groups.max() + 1)[groups]))
+        warn_of_few(len(set(groups[order[:size]])), experiment)
+        return to_label(take(unlabelled, order[:size]), experiment)
+
+    def train(self, folder: str | Path, *, force: bool = False) -> None:
+        """Save the model, trained on the labels, so that plain `transformers` loads it."""
+        folder, experiment = Path(folder).expanduser(), self.experiment()
+        check_model_folder(folder, Path(experiment.model).expanduser(), force)
+        ledger = self.ledger(experiment)
+        ledger.settle()
+        if not len(labels := training_labels(ledger)):
+            raise InputError("no labels to train on: give a file with some filled in")
+        folder.mkdir(parents=True, exist_ok=True)
+        # File by file, so that whatever else is in the folder stays.
+        with TemporaryDirectory(dir=folder, prefix=".partial-") as scratch:
+            model_for(experiment, labels).trained(labels, self.seed).export(Path(scratch))
+            for file in Path(scratch).iterdir():
+                file.replace(folder / file.name)
+
+    def evaluate(self, test: Any) -> pd.DataFrame:
+        """Each metric, with a 95% interval, of the model once it has trained on any labels."""
+        experiment = self.experiment()
+        ledger = self.ledger(experiment)
+        examples = test_examples(listed(test), ledger)
+        labels = training_labels(ledger)
+        model = model_for(experiment, labels, examples)
+        predictions = model.trained(labels, self.seed).predict(model.encode(examples))
+        return pd.DataFrame(
+            {"metric": name, **with_interval(scorer(predictions))}
+            | {"examples": len(examples), "groups": scorer.groups}
+            for name, scorer in scorers_on(examples, experiment).items()
+        )
+
+    def progress(self, seeds: int = MIN_SEEDS) -> Progress:
+        """The held-out score after each file of labels, and whether the last one still helped."""
+        if not self.held_out or not self.labels:
+            raise InputError("progress needs labels and a held-out file: give both")
+        if seeds < MIN_SEEDS:
+            raise InputError(f"{seeds} seeds cannot show the noise: use {MIN_SEEDS} or more")
+        experiment = self.experiment()
+        ledger = Ledger(experiment)
+        added = [len(ledger.add_labels(origin)) for origin in self.labels]
+        examples = test_examples(self.held_out, ledger)
+        if not added[-1]:
+            raise InputError(
+                f"{name_of(self.labels[-1])}: adds no label: fill it in, or leave it out"
+            )
+        labels = training_labels(ledger)
+        metric, scorer = next(iter(scorers_on(examples, experiment).items()))
+        if scorer.groups < 2:
+            raise InputError(f"the held-out examples have one {experiment.grouping}: add others")
+        model = model_for(experiment, labels, examples)
+        tokens = model.encode(examples)
+
+        def scores(count: int) -> np.ndarray:
+            log.info("measuring %s labels", f"{count:,}")
+            # With no labels, there is no training for a seed to change.
+            runs = range(self.seed, self.seed + (seeds if count else 1))
+            found = [scorer(model.trained(labels[:count], seed).predict(tokens)) for seed in runs]
+            return np.broadcast_to(found, (seeds, len(found[0])))
+
+        names = ["none", *map(name_of, self.labels)]
+        points = pd.DataFrame({"labels": np.cumsum([0, *added]), "file": names})
+        by_point = np.array([scores(count) for count in points.labels])
+        return Progress.of(metric, points, by_point, scorer.groups)
+
+    def experiment(self, **keys: Any) -> Experiment:
+        try:
+            return Experiment.model_validate(override(self.settings, keys))
+        except ValidationError as error:
+            message = describe(error).replace("budget.batch", "size").replace("seeds.0", "seed")
+            raise InputError(message) from None
+
+    def ledger(self, experiment: Experiment, pool: Origin = None) -> Ledger:
+        ledger = Ledger(experiment)
+        for origin in self.labels:
+            ledger.add_labels(origin, pool)
+        for origin in self.pending:
+            ledger.add_pending(origin)
+        for origin in self.held_out:
+            ledger.add_held_out(origin)
+        return ledger
+
+
+def model_for(experiment: Experiment, *labelled: pa.Table) -> "Model":
+    """A label that says "no answer" allows that answer."""
+    from alqa.labelling.models import Model  # Bad input is refused without waiting for torch.
+
+    answers = (
+        table["answers"].to_pylist() for table in labelled if "answers" in table.column_names
+    )
+    allowed = experiment.allow_no_answer or any([] in each for each in answers)
+    return Model(experiment.model_copy(update={"allow_no_answer": allowed}))
+
+
+def training_labels(ledger: Ledger) -> pa.Table:
+    held_out = set(map(key_of, ledger.held_out))
+    if leaks := [item.place for (key, _), item in ledger.labelled.items() if key in held_out]:
+        lines = (f"{place}: is in the test set too: remove it from one" for place in leaks)
+        raise InputError("\n".join(lines))
+    groups = set(map(ledger.group_of, ledger.held_out))
+    if near := sum(ledger.group_of(item) in groups for item in ledger.labelled.values()):
+        grouping = ledger.experiment.grouping
+        log.warning(
+            "warning: %s labels share a %s with the test set, which flatters it", near, grouping
+        )
+    return ledger.table(ledger.labelled.values())
+
+
+def test_examples(origins: Iterable[Origin], ledger: Ledger) -> pa.Table:
+    """Read a test set, which the ledger then holds out, and settle both."""
+    test = Ledger(ledger.experiment, ledger.tally)
+    for origin in origins:
+        test.add_labels(origin)
+    ledger.settle()
+    if not test.labelled:
+        raise InputError(f"{', '.join(map(name_of, origins))}: no labels to test on: fill some in")
+    ledger.held_out = list(test.labelled.values())
+    warn_of_few(len(set(map(ledger.group_of, ledger.held_out))), ledger.experiment)
+    return test.table(ledger.held_out)
+
+
+def warn_of_few(groups: int, experiment: Experiment) -> None:
+    if groups < FEW_GROUPS:
+        kind = {"id": "sentence"}.get(experiment.grouping, experiment.grouping)
+        log.warning("warning: intervals are unreliable with only %s distinct %ss", groups, kind)
+
+
+def check_enough(unlabelled: pa.Table, experiment: Experiment, pool: Origin) -> None:
+    budget = experiment.budget
+    words = int(count_words(unlabelled, COLUMNS[experiment.task]).sum())
+    if (left := words if budget.in_words else len(unlabelled)) < budget.batch:
+        raise InputError(
+            f"{name_of(pool)}: only {left:,} {budget.unit} are left to offer, "
+            f"not {budget.batch:,}: lower the size, or widen the pool"
+        )
+
+
+def check_model_folder(folder: Path, start: Path, force: bool) -> None:
+    if folder.is_file():
+        raise InputError(f"{folder}: is a file: name a folder for the model")
+    if folder.is_dir() and start.is_dir() and folder.samefile(start):
+        raise InputError(f"{folder}: is the starting model, which is never changed: name another")
+    if folder.is_dir() and any(folder.iterdir()) and not force:
+        raise InputError(f"{folder}: exists: name another, or add --force to replace its model")
+
+
+def to_label(batch: pa.Table, experiment: Experiment) -> pd.DataFrame:
+    """The items, with an empty column for the labeller."""
+    frame = batch.select(["id", *COLUMNS[experiment.task].inputs]).to_pandas()
+    return frame.assign(**{"answer" if "question" in frame else "target": ""})

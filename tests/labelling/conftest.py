@@ -1,0 +1,24 @@
+import shutil
+
+import pytest
+
+from alqa.labelling.project import DEFAULTS
+from tests.labelling.support import DEMO, gold_of, write_csv
+
+
+@pytest.fixture(autouse=True)
+def tiny_models(monkeypatch, tmp_path, bert, bart):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setitem(DEFAULTS["qa"], "model", str(bert))
+    sentences = {"model": str(bart), "scoring": {"encoder": str(bert)}}
+    sentences["generation"] = {"max_tokens": 32}
+    monkeypatch.setitem(DEFAULTS, "translation", DEFAULTS["translation"] | sentences)
+
+
+@pytest.fixture
+def gold(tmp_path):
+    """With the demo's questions in pool.csv, and its sentences in sentences.txt."""
+    answers = gold_of(DEMO / "qa.json")
+    write_csv(tmp_path / "pool.csv", [("question", "context"), *answers])
+    shutil.copy(DEMO / "translation.en", tmp_path / "sentences.txt")
+    return answers

@@ -1,0 +1,49 @@
+"""A labeller who copies the gold labels into a batch's file."""
+
+import csv
+
+from openpyxl import load_workbook
+
+from alqa.data.readers import Tally
+from alqa.labelling.origins import read_items
+from tests.support import ROOT, experiment
+
+DEMO = ROOT / "alqa/data/demo"
+
+
+def gold_of(origin, task="qa"):
+    """By the item's texts, its first answer as the context has it, or its translation."""
+    gold = {}
+    for item in read_items(origin, experiment(task), Tally()):
+        label = item.label.get("target") or item.inputs["context"][slice(*item.label["spans"][0])]
+        gold.setdefault(tuple(item.inputs.values()), label)
+    return gold
+
+
+def write_csv(path, rows, **dialect):
+    with path.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file, **dialect).writerows(rows)
+    return path
+
+
+def read_csv(path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.reader(file))
+
+
+def fill_in(path, gold):
+    """Return the texts of the batch's items. The label's column follows theirs."""
+    width = len(next(iter(gold)))
+    if path.suffix == ".csv":
+        header, *rows = read_csv(path)
+        texts = [tuple(row[1 : 1 + width]) for row in rows]
+        for row, own in zip(rows, texts, strict=True):
+            row[1 + width] = gold.get(own) or gold[(own[0].removeprefix("'"), *own[1:])]
+        write_csv(path, [header, *rows], delimiter=";")
+        return texts
+    workbook, texts = load_workbook(path), []
+    for row in workbook.active.iter_rows(min_row=2):
+        texts.append(tuple(cell.value for cell in row[1 : 1 + width]))
+        row[1 + width].value = gold[texts[-1]]
+    workbook.save(path)
+    return texts

@@ -1,0 +1,197 @@
+import json
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+import sacrebleu
+
+from alqa import InputError, loop
+from alqa.cli import main
+from alqa.labelling import Project, models
+from alqa.labelling.advice import Progress
+from tests.labelling.support import DEMO, read_csv, write_csv
+from tests.support import experiment, questions
+
+HEADER = ["id", "question", "context", "answer"]
+MEMORISE = {"epochs": 40, "learning_rate": 2e-3}
+
+
+def frame(*rows):
+    return pd.DataFrame(rows, columns=HEADER[: len(rows[0])])
+
+
+def refusal(*arguments):
+    with pytest.raises(SystemExit) as raised:
+        main(list(arguments))
+    return raised.value.code.splitlines()
+
+
+def test_nothing_taken_is_offered_and_no_text_twice():
+    pool = frame(*([f"00{n}", f"Q{n}?", f"text {n}"] for n in range(8)), ["x", "Q7?", "text  7"])
+    labels = frame(
+        ["0", "Q0?", "text 0", "text"],  # its id lost its zeros
+        ["001", "Q1, reworded?", "text 1", "SKIP"],
+        ["002", "Q2?", "text 2", ""],
+    )
+    project = Project(labels=labels, pending=pool[3:4], held_out=frame(["t", "Other?", "text 4"]))
+    assert sorted(project.select(pool, 3).id) == ["005", "006", "007"]
+    with pytest.raises(InputError, match="only 3 examples are left"):
+        project.select(pool, 4)
+
+
+def test_a_pool_can_be_its_own_file_of_labels():
+    path = write_csv(Path("a.csv"), [HEADER, ["a", "Q?", "one", "one"], ["b", "R?", "two", ""]])
+    assert list(Project(labels=path).select("./a.csv", 1).id) == ["b"]
+
+
+def test_a_batch_is_best_first_and_its_ids_come_from_content_alone(gold):
+    pool = pd.read_csv("pool.csv")
+    batch = Project().select(pool, 30)
+    assert batch.score.is_monotonic_decreasing and batch.score.nunique() > 1
+    assert all(row.model_answer in row.context for row in batch.itertuples())
+    assert set(Project().select(pool[::-1], 30).id) == set(batch.id)
+    drawn = Project().select(pool, 30, candidates=30)
+    assert drawn.score.sum() < batch.score.sum()
+    assert drawn.equals(Project().select(pool, 30, candidates=30))
+
+
+def test_scoring_in_parts_gives_a_studys_evidence(gold, bert, monkeypatch):
+    monkeypatch.setattr(models, "WORDS_AT_ONCE", 300)
+    model = models.Model(experiment(model=str(bert)))
+    pool = questions(*((*texts, answer) for texts, answer in list(gold.items())[:40]))
+    learner = model.trained(pool[:0], 0)
+    this = loop.Round(model.experiment, model.encode(pool), np.array([3, 9]), 0, 1)
+    whole = loop.score(learner, "plain", this, {})
+    needs = frozenset({"probs", "gradients", "embeddings", "labelled_embeddings"})
+    parts = model.evidence(learner, loop.Round(model.experiment, pool, this.labelled, 0, 1), needs)
+    for name in needs:
+        np.testing.assert_allclose(parts[name], whole[name], atol=1e-4)
+
+
+@pytest.mark.parametrize(
+    "strategy, filter",
+    [("bald", "unique_embedding"), ("kcenter", "unique_context"), ("random", "none")],
+)
+def test_other_strategies_and_filters(gold, strategy, filter):
+    pool = pd.read_csv("pool.csv")[:60]
+    batch = Project(pending=pool[:1]).select(pool, 5, strategy=strategy, filter=filter)
+    assert batch.id.nunique() == 5
+    assert filter != "unique_context" or len({*batch.context, pool.context[0]}) == 6
+
+
+@pytest.mark.parametrize("adapter", [None, {}])
+def test_no_answer_is_learnt_and_saved(adapter):
+    labels = frame(
+        ["a", "Who?", "Ann sings well", "Ann"], ["b", "When?", "It is blue", "NO ANSWER"]
+    )
+    Project(labels=labels, training=MEMORISE | {"adapter": adapter}).train("model")
+    assert not Path("model/adapter_config.json").exists()
+    assert list(Project(model="model").evaluate(labels).value) == [100, 100]
+    batch = Project(model="model", allow_no_answer=True).select(labels, 2)
+    assert dict(zip(batch.id, batch.model_answer, strict=True)) == {"a": "Ann", "b": ""}
+
+
+def test_bleu_is_sacrebleus_on_the_models_own_answers(t5):
+    sides = (
+        (DEMO / f"translation.{side}").read_text("utf-8").splitlines()[:6] for side in ("en", "de")
+    )
+    pairs = pd.DataFrame(dict(zip(("en", "de"), sides, strict=True)))
+    project = Project("translation", model=str(t5))
+    answers = project.select(pairs, 6, strategy="random").set_index("source").model_answer[pairs.en]
+    bleu = project.evaluate(pairs).iloc[0]
+    assert bleu.value == pytest.approx(sacrebleu.corpus_bleu(list(answers), [list(pairs.de)]).score)
+    assert bleu.low < bleu.value < bleu.high
+
+
+def test_all_faults_of_all_files_come_in_one_go_and_nothing_is_written(gold):
+    write_csv(Path("a.csv"), [HEADER, ["1", "Q?", "one two", "one"], ["2", "R?", "text", "none"]])
+    write_csv(Path("b.csv"), [HEADER, ["1", "Q?", "one two", "two"], ["1", "Q?", "one two", "ONE"]])
+    command = [
+        "select",
+        "pool.csv",
+        "--size",
+        "2",
+        "--out",
+        "out.csv",
+        "--labels",
+        "a.csv",
+        "b.csv",
+    ]
+    assert refusal(*command, "c.csv") == [
+        "alqa: a.csv, row 3: the answer 'none' is not in the context: copy it from there",
+        "alqa: b.csv, row 2: its label 'two' conflicts with 'one' in a.csv, row 2: "
+        "correct or clear one",
+        "alqa: 2 rows cannot be used: mend them, or add --skip-unusable",
+        "alqa: c.csv: No such file or directory: check the path",
+    ]
+    assert not Path("out.csv").exists()
+    main([*command, "--skip-unusable"])
+    assert len(read_csv(Path("out.csv"))) == 3
+
+
+def test_only_one_items_translations_conflict():
+    pairs = pd.DataFrame({"source": ["Open", "Open"], "target": ["Öffnen", "Offen"]})
+    assert Project("translation").evaluate(pairs).examples[0] == 2
+    with pytest.raises(InputError, match="row 2: its label 'Offen' conflicts"):
+        Project("translation").evaluate(pairs.assign(id="a"))
+
+
+@pytest.mark.parametrize(
+    "command, message",
+    [
+        ("select pool.csv --size 1 --out old.csv", "old.csv: exists"),
+        ("select pool.csv --size 1 --out ./pool.csv --force", "is an input"),
+        ("select pool.csv --size 1 --out a.doc", "no format for a batch"),
+        ("select pool.csv --size 1 --out old.csv/a.csv", "Not a directory"),
+        ("select pool.csv --size 0 --out a.csv", "size: should be greater than 0"),
+        ("select pool.csv --size 9 --candidates 5 --out a.csv", "raise it to 9"),
+        ("select pool.csv --size 1 --out a.csv --strategy margn", "did you mean 'margin'?"),
+        ("select pool.csv --size 1 --out a.csv --strategy egl", "needs gradient_lengths"),
+        ("select pool.csv --size 1 --out a.csv --set training.epoch=1", "did you mean 'epochs'?"),
+        ("select pool.csv --size 1 --out a.csv --id-column key", "no file has the id column 'key'"),
+        ("select pool.csv --size 1 --out a.csv --model ./no/such/one", "is not a folder"),
+        ("select sentences.txt --size 1 --out a.csv", "or choose translation"),
+        ("train sentences.txt --languages en,de --out model", "need both languages"),
+        ("train old.csv --out .", "exists"),
+        ("train --out model", "no labels to train on"),
+        ("evaluate old.csv --labels old.csv", "old.csv, row 2: is in the test set too"),
+        ("progress --labels old.csv", "needs labels and a held-out file"),
+    ],
+)
+def test_a_faulty_command_ends_in_one_line_and_changes_nothing(gold, command, message):
+    write_csv(Path("old.csv"), [HEADER, ["1", "Q?", "one", "one"]])
+    before = {path: path.read_bytes() for path in Path().iterdir()}
+    (line,) = refusal(*command.split())
+    assert message in line
+    assert {path: path.read_bytes() for path in Path().iterdir()} == before
+
+
+def test_force_replaces_a_model_and_keeps_the_folders_other_files():
+    write_csv(Path("a.csv"), [HEADER, ["1", "Q?", "one", "one"]])
+    main(["train", "a.csv", "--out", ".", "--force"])
+    assert Path("a.csv").exists() and Path("model.safetensors").exists()
+
+
+def test_the_models_answer_is_shown_in_label_studio_only_if_asked_for(gold):
+    command = ["select", "pool.csv", "--size", "3", "--out", "a.json", "--force"]
+    main(command)
+    assert all(list(task) == ["data"] for task in json.loads(Path("a.json").read_bytes()))
+    main([*command, "--pre-annotate"])
+    for task in json.loads(Path("a.json").read_bytes()):
+        span = task["predictions"][0]["result"][0]["value"]
+        assert task["data"]["context"][span["start"] : span["end"]] == task["data"]["model_answer"]
+        assert "id" not in task["data"]
+
+
+@pytest.mark.parametrize(
+    "gains, verdict", [([4, 5, 6], "helped"), ([1, 5, 9], "no evidence"), ([-4, -5, -6], "hurt")]
+)
+def test_the_advice_follows_students_interval(gains, verdict):
+    """Where every resample gives the same scores, only the seeds vary: t(2) is 4.303."""
+    scores = np.repeat(np.array([[50] * 3, np.add(50, gains)], float)[..., None], 11, axis=-1)
+    progress = Progress.of("f1", pd.DataFrame({"labels": [0, 9]}), scores, groups=30)
+    assert progress.high - np.mean(gains) == pytest.approx(
+        4.303 * np.std(gains, ddof=1) / 3**0.5, 1e-3
+    )
+    assert progress.verdict == verdict
