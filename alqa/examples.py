@@ -56,12 +56,15 @@ def write(path: Path, schema: pa.Schema, parts: Iterable[pa.Table | pa.RecordBat
 def take(table: pa.Table, rows: Sequence[int] | np.ndarray) -> pa.Table:
     """The given rows in the given order. `Table.take` would first copy the whole table."""
     rows = np.asarray(rows, dtype=np.int64)
+    if len(rows) and (np.diff(rows) == 1).all():
+        return table.slice(rows[0], len(rows))
     order = np.argsort(rows, kind="stable")
     batches = table.to_batches()
     starts = np.cumsum([0, *(batch.num_rows for batch in batches)])
     by_batch = np.split(rows[order], np.searchsorted(rows[order], starts[1:-1]))
     parts = [batches[i].take(part - starts[i]) for i, part in enumerate(by_batch) if len(part)]
-    return pa.Table.from_batches(parts, table.schema).take(np.argsort(order))
+    in_order = pa.Table.from_batches(parts, table.schema)
+    return in_order if (np.diff(order) == 1).all() else in_order.take(np.argsort(order))
 
 
 def group_numbers(table: pa.Table, column: str) -> np.ndarray:

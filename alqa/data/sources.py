@@ -15,6 +15,7 @@ from alqa import examples
 from alqa.data import download
 from alqa.data.location import Source
 from alqa.data.readers import Tally
+from alqa.data.readers.columns import unused_names
 from alqa.errors import InputError
 from alqa.examples import COLUMNS, Columns
 
@@ -46,6 +47,7 @@ def store(source: Source, out: Path) -> dict[str, Any]:
         "dropped": dict(+tally.dropped),
         "repaired": dict(+tally.repaired),
         "warnings": [f"{source.name}: {n:,} {doubt}" for doubt, n in (+tally.doubted).items()]
+        + unused_names(source.reading, tally.columns)
         + ([] if source.download else tally.faults),
     }
 

@@ -32,13 +32,16 @@ def configuration(batch: pd.DataFrame) -> str:
 
 def tasks(batch: pd.DataFrame, pre_annotate: bool) -> list[dict[str, Any]]:
     # A key called `id` would clash with Label Studio's own.
-    data = batch.drop(columns=["answer", "target"], errors="ignore").rename(
+    rows = batch.drop(columns=["answer", "target"], errors="ignore").rename(
         columns={"id": "alqa_id"}
     )
-    return [
-        {"data": row} | ({"predictions": [prediction(row)]} if pre_annotate else {})
-        for row in data.to_dict("records")
-    ]
+    found = []
+    for row in rows.to_dict("records"):
+        # Labellers see `data`, and not `meta`.
+        meta = {name: row.pop(name) for name in ("score", "model_answer") if name in row}
+        shown = {"predictions": [prediction(row | meta)]} if pre_annotate else {}
+        found.append({"data": row, "meta": meta, **shown})
+    return found
 
 
 def prediction(row: dict[str, Any]) -> dict[str, Any]:

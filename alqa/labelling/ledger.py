@@ -4,11 +4,12 @@ import logging
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from difflib import SequenceMatcher
 
 import pyarrow as pa
 
 from alqa.data.readers import Tally, in_batches
-from alqa.data.readers.columns import column_name
+from alqa.data.readers.columns import unused_names
 from alqa.data.readers.items import Item, Unlabelled, agree
 from alqa.errors import InputError
 from alqa.examples import COLUMNS
@@ -28,8 +29,9 @@ class Ledger:
     """In the order of the files."""
     pending: dict[str, Item] = field(default_factory=dict)
     taken: set[str] = field(default_factory=set)
-    """The ids and keys of the items that are never offered."""
+    """The keys of the items that are never offered."""
     held_out: list[Item] = field(default_factory=list)
+    by_id: dict[str, list[Item]] = field(default_factory=dict)
 
     def add_labels(self, origin: Origin, pool: Origin = None) -> list[Item]:
         """Return the labels that are new. A pool may be its own file of labels."""
@@ -49,11 +51,22 @@ class Ledger:
     def add_held_out(self, origin: Origin) -> None:
         for item in read_items(origin, self.experiment, self.tally, inputs_only=True):
             self.held_out.append(item)
-            self.taken.update(names_of(item))
+            self.take(item)
+
+    def take(self, item: Item) -> str:
+        """Never offer the item, and return the key that it is known by."""
+        key = key_of(self.earlier_copy(item) or item)
+        self.taken |= {key, key_of(item)}
+        if item.id:
+            self.by_id.setdefault(item.id, []).append(item)
+        return key
+
+    def earlier_copy(self, item: Item) -> Item | None:
+        """With its id and nearly its text. An id alone is not enough: many files count from 1."""
+        return next((each for each in self.by_id.get(item.id or "", ()) if alike(each, item)), None)
 
     def add(self, item: Item) -> None:
-        self.taken.update(names_of(item))
-        key = key_of(item)
+        key = self.take(item)
         if item.label is Unlabelled.PENDING:
             self.pending.setdefault(key, item)
         elif isinstance(item.label, dict):
@@ -85,9 +98,9 @@ class Ledger:
                     f"{item.place}: the id '{item.id}' is also that of {first}: give each its own"
                 )
                 continue
-            elif not self.taken.isdisjoint(names_of(item)):
+            elif key in self.taken or key in self.by_id or self.earlier_copy(item):
                 state = "already taken"
-            elif self.group_of(item) in closed:
+            elif closed and self.group_of(item) in closed:
                 state = f"kept apart for their {self.experiment.grouping}"
             else:
                 state = "open"
@@ -113,10 +126,7 @@ class Ledger:
     def settle(self) -> None:
         """Report every doubt, and raise every fault."""
         tally, reading = self.tally, self.experiment.reading
-        for role, name in reading.columns.model_dump().items():
-            if name and column_name(name) not in tally.columns and not tally.fatal:
-                tally.fatal.append(f"no file has the {role} column '{name}': check its name")
-        for line in tally.notes:
+        for line in tally.notes + unused_names(reading, tally.columns):
             log.warning("warning: %s", line)
         if tally.fatal or (tally.faults and not reading.skip_unusable):
             advice = f"{len(tally.faults):,} rows cannot be used: mend them, or add --skip-unusable"
@@ -126,8 +136,10 @@ class Ledger:
             log.warning("left out: %s", line)
 
 
-def names_of(item: Item) -> list[str]:
-    return [key_of(item), *([item.id] if item.id else [])]
+def alike(one: Item, other: Item) -> bool:
+    """As after a typo is corrected, or a spreadsheet has garbled the accents."""
+    texts = zip(one.inputs.values(), other.inputs.values(), strict=True)
+    return all(a == b or SequenceMatcher(None, a[:199], b[:199]).ratio() >= 0.8 for a, b in texts)
 
 
 def state_of(item: Item) -> str:

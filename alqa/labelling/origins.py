@@ -102,8 +102,12 @@ def in_files(path: Path, source: Source) -> Source:
     stem = plain.with_suffix("") if plain.suffix[1:] in source.languages else path
     files = aligned_files(stem, source.languages)
     if source.inputs_only:
+        if plain.suffix[1:] == source.languages[1]:
+            raise InputError(f"{path}: is in the target language: swap the languages")
         return replace(lines, files=(path if path.is_file() else files[0],))
     if missing := [file for file in files if not file.is_file()]:
+        if len(missing) == len(files):
+            path.stat()
         raise InputError(f"{path}: labels in plain text need both languages: add {missing[0]}")
     return replace(lines, files=files)
 

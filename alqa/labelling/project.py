@@ -19,7 +19,7 @@ from alqa.labelling.ledger import Ledger, log
 from alqa.labelling.origins import Origin, key_of, listed, name_of
 from alqa.settings import FULL, Experiment
 from alqa.study import describe, override
-from alqa.workflow.checks import check_arms, check_task
+from alqa.workflow.checks import check_arms
 
 if TYPE_CHECKING:
     from alqa.labelling.models import Model
@@ -79,13 +79,16 @@ class Project:
     ) -> pd.DataFrame:
         """The next batch, best first, with each item's `score` and the `model_answer`."""
         keys: dict[str, Any] = {"budget": {"batch": size, "unit": unit}, "filters": filter}
-        keys |= {"strategies": strategy} if strategy else {}
+        keys |= {"strategies": variant_of(strategy)} if strategy else {}
         keys |= {} if candidates is None else {"scoring": {"candidates": candidates}}
         experiment = self.experiment(**keys)
         (variant,) = experiment.strategies
         if variant.use == FULL:
             raise InputError(f"'{FULL}' picks nothing: name a strategy")
-        check_task(experiment)
+        if candidates and candidates < size and not experiment.budget.in_words:
+            raise InputError(
+                f"{candidates:,} candidates cannot fill the batch: raise them to {size:,} or more"
+            )
         check_arms(experiment, Path())
         ledger = self.ledger(experiment, pool)
         unlabelled = ledger.table(ledger.open_items(pool, ledger.held_out))
@@ -204,6 +207,13 @@ class Project:
         return ledger
 
 
+def variant_of(strategy: str | dict[str, Any]) -> dict[str, Any]:
+    """In a study the name is a folder's, which a path to a user's own function cannot be."""
+    if isinstance(strategy, dict):
+        return strategy
+    return {"name": "own" if ".py" in strategy else strategy, "use": strategy}
+
+
 def model_for(experiment: Experiment, *labelled: pa.Table) -> "Model":
     """A label that says "no answer" allows that answer."""
     from alqa.labelling.models import Model  # Bad input is refused without waiting for torch.
@@ -250,8 +260,9 @@ def warn_of_few(groups: int, experiment: Experiment) -> None:
 
 def check_enough(unlabelled: pa.Table, experiment: Experiment, pool: Origin) -> None:
     budget = experiment.budget
-    words = int(count_words(unlabelled, COLUMNS[experiment.task]).sum())
-    if (left := words if budget.in_words else len(unlabelled)) < budget.batch:
+    columns = COLUMNS[experiment.task]
+    left = int(count_words(unlabelled, columns).sum()) if budget.in_words else len(unlabelled)
+    if left < budget.batch:
         raise InputError(
             f"{name_of(pool)}: only {left:,} {budget.unit} are left to offer, "
             f"not {budget.batch:,}: lower the size, or widen the pool"

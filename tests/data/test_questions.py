@@ -78,7 +78,7 @@ def test_spaces_around_questions_and_answers_go(read):
 
 
 def test_squad_2_has_questions_without_answers(read):
-    impossible = marked("big", 12, is_impossible=True)
+    impossible = marked("", 0, is_impossible=True)
     rows, _ = read(
         "a.json", squad(impossible, marked("", -1, id="r"), marked("", 0, id="s", answers=[]))
     )

@@ -69,7 +69,9 @@ def parquet():
 
 ORIGINS = {
     "csv": lambda: write_csv(Path("a.csv"), [HEADER, *ROWS]),
-    "joined csv": lambda: write_csv(Path("a.csv"), [HEADER, *ROWS[:2], HEADER, *ROWS[2:]]),
+    "joined csv": lambda: write_csv(
+        Path("a.csv"), [HEADER, *ROWS[:2], *([*row[::-1], "score"] for row in [HEADER, *ROWS[2:]])]
+    ),
     "Excel's csv": as_excel_saves_csv,
     "tsv": lambda: write_csv(Path("a.tsv"), [HEADER, *ROWS], delimiter="\t"),
     "xlsx": lambda: workbook([["Question"], [], [None, *HEADER], *([None, *row] for row in ROWS)]),
@@ -133,6 +135,57 @@ def test_every_unusable_row_is_named():
     assert [each.label.value for each in items] == ["unusable", "unusable", "skipped"]
 
 
+def test_a_faulty_row_does_not_hide_the_next():
+    table = saved("a.csv", "question,context,answer\nQ,C,C,note\nR,C,D")
+    lines = saved(
+        "a.jsonl", '{"question": "Q", "context": ["C"], "answer": "C"}\n{"question": "R"}'
+    )
+    assert [len(read(name)[1].faults) for name in (table, lines)] == [2, 2]
+
+
+def test_what_a_workbook_holds_beside_its_table_is_named():
+    book = load_workbook(workbook([ROWS[0], HEADER, [*ROWS[4], "Later"]]))
+    book.create_sheet("More").append(ROWS[1])
+    book.create_sheet("Help").append(["Question", "what is asked"])
+    book.create_sheet("Empty")
+    book.save("a.xlsx")
+    items, tally = read("a.xlsx")
+    assert [each.id for each in items] == ["e"]
+    assert [line.removeprefix("a.xlsx, sheet ") for line in tally.notes] == [
+        "'Sheet', row 1: not read, as it stands above the header",
+        "'Sheet', row 3: column 5 has no name, and is not read",
+        "'More': not read, as it lacks the header",
+        "'Help': not read, as it lacks the header",
+    ]
+
+
+@pytest.mark.parametrize(
+    "keys, state",
+    [
+        ({"answers": [], "is_impossible": False}, "pending"),
+        ({"answers": [{"text": ""}]}, "pending"),
+        ({"answers": [{"text": "C"}], "is_impossible": True}, "unusable"),
+    ],
+)
+def test_an_unanswered_question_is_not_one_with_no_answer(keys, state):
+    paragraph = {"context": "C", "qas": [{"question": "Q", **keys}]}
+    assert plain(read(saved("a.json", json.dumps({"data": [{"paragraphs": [paragraph]}]})))[0]) == [
+        state
+    ]
+    table = pd.DataFrame({"question": "Q", "context": "C", "answers": [[""], {"text": None}]})
+    assert plain(read(table)[0]) == ["pending"] * 2
+
+
+def test_one_column_has_no_separator():
+    name = saved("a.csv", 'text\nHome | About\n"Yes, ""sir"""\none, two; three\n')
+    items = origins.read_items(name, experiment("translation"), Tally(), inputs_only=True)
+    assert [each.inputs["source"] for each in items] == [
+        "Home | About",
+        'Yes, "sir"',
+        "one, two; three",
+    ]
+
+
 def test_the_hubs_layouts():
     answers = [{"text": ["b"], "answer_start": [4]}, {"text": [], "answer_start": []}]
     squad = Dataset.from_dict(
@@ -159,7 +212,7 @@ def test_a_corpus_between_tabs_keeps_its_quotation_marks():
         ("a.csv", "question,context\nQ,C", "a.csv: no 'answer' among"),
         ("a.csv", "question,context,answer,answers\n", "both 'answer' and 'answers'"),
         ("a.csv", 'question,context,answer\nQ,"C,C\nR,D,D', "a.csv, row 2: a quotation mark"),
-        ("a.csv", "question,context,answer\nQ,C,D,E", "a.csv, row 2: 4 cells under a header of 3"),
+        ("a.jsonl", '{"question": "Q", "context": "C", "label": "C"}', "no 'answer' among"),
         ("a.csv", "Q,C,C", "a.csv: no header"),
         (
             "a.csv",

@@ -31,8 +31,9 @@ def test_nothing_taken_is_offered_and_no_text_twice():
     pool = frame(*([f"00{n}", f"Q{n}?", f"text {n}"] for n in range(8)), ["x", "Q7?", "text  7"])
     labels = frame(
         ["0", "Q0?", "text 0", "text"],  # its id lost its zeros
-        ["001", "Q1, reworded?", "text 1", "SKIP"],
+        ["001", "Q1 ?", "text 1", "SKIP"],
         ["002", "Q2?", "text 2", ""],
+        ["005", "Another item?", "that only shares an id", "id"],
     )
     project = Project(labels=labels, pending=pool[3:4], held_out=frame(["t", "Other?", "text 4"]))
     assert sorted(project.select(pool, 3).id) == ["005", "006", "007"]
@@ -130,6 +131,24 @@ def test_all_faults_of_all_files_come_in_one_go_and_nothing_is_written(gold):
     assert len(read_csv(Path("out.csv"))) == 3
 
 
+@pytest.mark.parametrize("question", ["Dose?", "Dose ?"])
+def test_labels_conflict_by_a_decimal_point_and_across_a_corrected_typo(question):
+    labels = frame(
+        ["a", "Dose?", "1.5 mg or 15 mg", "1.5 mg"], ["a", question, "1.5 mg or 15 mg", "15 mg"]
+    )
+    with pytest.raises(InputError, match="conflicts"):
+        Project().evaluate(labels)
+
+
+def test_a_users_own_strategy_and_a_misspelt_column(gold, caplog):
+    Path("own").mkdir()
+    Path("own/mine.py").write_text("def pick(evidence):\n    return evidence.words\n")
+    project = Project(reading={"columns": {"id": "key"}})
+    batch = project.select("pool.csv", 1, strategy="own/mine.py:pick")
+    assert batch.score[0] == max(len(" ".join(texts).split()) for texts in gold)
+    assert "no file has the id column 'key'" in caplog.text
+
+
 def test_only_one_items_translations_conflict():
     pairs = pd.DataFrame({"source": ["Open", "Open"], "target": ["Öffnen", "Offen"]})
     assert Project("translation").evaluate(pairs).examples[0] == 2
@@ -145,11 +164,12 @@ def test_only_one_items_translations_conflict():
         ("select pool.csv --size 1 --out a.doc", "no format for a batch"),
         ("select pool.csv --size 1 --out old.csv/a.csv", "Not a directory"),
         ("select pool.csv --size 0 --out a.csv", "size: should be greater than 0"),
-        ("select pool.csv --size 9 --candidates 5 --out a.csv", "raise it to 9"),
+        ("select pool.csv --size 9 --candidates 5 --out a.csv", "raise them to 9"),
         ("select pool.csv --size 1 --out a.csv --strategy margn", "did you mean 'margin'?"),
         ("select pool.csv --size 1 --out a.csv --strategy egl", "needs gradient_lengths"),
         ("select pool.csv --size 1 --out a.csv --set training.epoch=1", "did you mean 'epochs'?"),
-        ("select pool.csv --size 1 --out a.csv --id-column key", "no file has the id column 'key'"),
+        ("select a.de --languages en,de --size 1 --out a.csv", "is in the target language"),
+        ("train a.cvs --languages en,de --out model", "a.cvs: No such file"),
         ("select pool.csv --size 1 --out a.csv --model ./no/such/one", "is not a folder"),
         ("select sentences.txt --size 1 --out a.csv", "or choose translation"),
         ("train sentences.txt --languages en,de --out model", "need both languages"),
@@ -176,11 +196,11 @@ def test_force_replaces_a_model_and_keeps_the_folders_other_files():
 def test_the_models_answer_is_shown_in_label_studio_only_if_asked_for(gold):
     command = ["select", "pool.csv", "--size", "3", "--out", "a.json", "--force"]
     main(command)
-    assert all(list(task) == ["data"] for task in json.loads(Path("a.json").read_bytes()))
+    assert all(list(task) == ["data", "meta"] for task in json.loads(Path("a.json").read_bytes()))
     main([*command, "--pre-annotate"])
     for task in json.loads(Path("a.json").read_bytes()):
         span = task["predictions"][0]["result"][0]["value"]
-        assert task["data"]["context"][span["start"] : span["end"]] == task["data"]["model_answer"]
+        assert task["data"]["context"][span["start"] : span["end"]] == task["meta"]["model_answer"]
         assert "id" not in task["data"]
 
 

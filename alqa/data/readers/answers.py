@@ -46,6 +46,11 @@ def marked_label(
     return label(context, answers, spans)
 
 
+def is_blank(marked: list[tuple[str, int | None]]) -> bool:
+    """Whether nobody has answered yet. No marks, or an empty one at -1, say "no answer"."""
+    return bool(marked) and not any(text.strip() or start == -1 for text, start in marked)
+
+
 def spans_at(text: str, start: int | None, context: str, place: str, tally: Tally) -> list[Span]:
     if start is not None and start >= 0 and context.startswith(text, start):
         return [(start, start + len(text))]
@@ -105,5 +110,5 @@ def trimmed(span: Span, context: str) -> Span:
 
 
 def gist(text: str) -> str:
-    """Without the case, articles and punctuation that evaluation ignores."""
-    return re.sub(r"\b(an?|the)\b|\W", "", text.casefold())
+    """Without the case, articles and punctuation that evaluation ignores; 1.5 is not 15."""
+    return re.sub(r"\b(an?|the)\b|(?!(?<=\d)\.\d)\W", "", text.casefold())

@@ -1,11 +1,12 @@
 """Which column of a user's table holds what."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import lru_cache
 
 from alqa.data.location import Source
 from alqa.errors import InputError
 from alqa.examples import COLUMNS
+from alqa.settings import Reading
 
 USUAL_NAMES = {
     "id": ("alqa_id", "id", "qid", "question_id", "sentence_id"),
@@ -77,3 +78,13 @@ def missing(role: str, header: Sequence[str], source: Source) -> InputError:
 
 def how_to_name(role: str) -> str:
     return f"name its column with --{role.replace('_', '-')}-column (in a study, reading.columns)"
+
+
+def unused_names(reading: Reading, seen: Collection[str]) -> list[str]:
+    """A warning for each name that was given and that no table has, as a usual one may stand in."""
+    given = reading.columns.model_dump() if seen else {}
+    return [
+        f"no file has the {role} column '{name}': check its name"
+        for role, name in given.items()
+        if name and column_name(name) not in seen
+    ]

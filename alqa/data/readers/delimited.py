@@ -4,6 +4,7 @@ import csv
 import io
 from collections.abc import Collection, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -13,20 +14,20 @@ from alqa.data.location import Source
 from alqa.data.readers import Tally
 from alqa.data.readers.columns import known_names
 from alqa.data.readers.items import MAX_CHARACTERS, Item, labelled
-from alqa.data.readers.records import sheet_items
 from alqa.data.readers.sheet import (
     HEADER_WITHIN,
     Row,
     Sheet,
     filled,
-    fitted,
     likeness,
     under_header,
 )
+from alqa.data.readers.sheet_items import sheet_items
 from alqa.data.readers.text import lines
 from alqa.errors import InputError
 
-SEPARATORS = ",;\t|"
+SEPARATORS = "\x1f,;\t|"
+"""The first, which no text holds, wins where the header is one cell."""
 NO_HEADER = "add one, or name the columns with --…-column (in a study, reading.columns)"
 
 
@@ -34,7 +35,7 @@ def items(source: Source, tally: Tally) -> Iterator[Item]:
     (path,) = source.files
     sheet = read_sheet(path, known_names(source), NO_HEADER)
     rows = ((number, list(map(unguard, cells))) for number, cells in sheet.rows)
-    return sheet_items(Sheet(sheet.header, rows), str(path), source, tally)
+    return sheet_items(replace(sheet, rows=rows), str(path), source, tally)
 
 
 read = labelled(items)
@@ -49,28 +50,16 @@ def read_sheet(path: Path, names: Collection[str], fix: str) -> Sheet:
             top.extend(islice(filled(cells_of(path, delimiter=separator)), HEADER_WITHIN))
         return max((likeness(row, names) for row in top), default=())
 
-    # Where the header is one cell, the last of equals wins, and commas in the rows are text.
-    separator = max(reversed(SEPARATORS), key=best_header)
+    separator = max(SEPARATORS, key=best_header)
     sheet = under_header(filled(rows_of(path, separator)), names)
     if not sheet:
         wanted = " or ".join(f"'{name}'" for name in names if "id" not in name.split("_"))
         raise InputError(f"{path}: no header with a column {wanted}: {fix}")
-    return Sheet(sheet.header, within_header(sheet, path, separator))
-
-
-def within_header(sheet: Sheet, path: Path, separator: str) -> Iterator[Row]:
-    width = len(sheet.header)
-    for number, cells in sheet.rows:
-        if any(cells[width:]):
-            raise InputError(
-                f"{path}, row {number}: {len(cells)} cells under a header of {width}: "
-                f"name every column, and quote cells that hold {separator!r}"
-            )
-        yield number, fitted(cells, width)
+    return replace(sheet, separator=separator)
 
 
 def rows_of(path: Path, separator: str) -> Iterator[list[str]]:
-    raw = separator in "\t|" and not is_quoted(path, separator)
+    raw = separator not in ",;" and not is_quoted(path, separator)
     quoting = csv.QUOTE_NONE if raw else csv.QUOTE_MINIMAL
     number = 1
     try:
@@ -91,11 +80,15 @@ def is_quoted(path: Path, separator: str) -> bool:
     """Spreadsheets quote cells between tabs. Corpora do not, and there a " may open no cell."""
     try:
         rows = cells_of(path, delimiter=separator, strict=True)
-        return not any(separator in cell and "\n" in cell for row in rows for cell in row) or (
-            len({line.count(separator) for line in lines(path) if line.strip()}) > 1
-        )
+        swallows_rows = any(separator in cell and "\n" in cell for row in rows for cell in row)
     except csv.Error:
         return False
+    if swallows_rows and len({line.count(separator) for line in lines(path) if line.strip()}) > 1:
+        raise InputError(
+            f"{path}: a quoted cell holds both {separator!r} and a line break, or a quotation "
+            "mark is astray: save it as .csv or .xlsx"
+        )
+    return not swallows_rows
 
 
 def cells_of(path: Path, **dialect: Any) -> Iterator[list[str]]:

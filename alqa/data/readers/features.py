@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +14,7 @@ from alqa.data.readers import Tally
 from alqa.data.readers.columns import column_name
 from alqa.data.readers.delimited import read_sheet
 from alqa.data.readers.points import as_table
-from alqa.data.readers.sheet import Sheet
+from alqa.data.readers.sheet import Row, Sheet
 from alqa.errors import InputError
 
 LABEL_NAMES = ("label", "class", "target", "y")
@@ -26,7 +27,7 @@ def read(source: Source, tally: Tally) -> Iterator[pa.Table]:
     (path,) = source.files
     wanted = (column_name(source.label_column),) if source.label_column else LABEL_NAMES
     sheet = read_sheet(path, wanted, "add one, or set 'label_column' to the labels' column")
-    sheet = Sheet(sheet.header, list(sheet.rows))
+    sheet = replace(sheet, rows=list(whole_rows(sheet, path)))
     label = label_name(sheet, wanted, path)
     names = feature_names(sheet, label, path)
     rows = {line: dict(zip(sheet.header, cells, strict=True)) for line, cells in sheet.rows}
@@ -47,6 +48,14 @@ def read(source: Source, tally: Tally) -> Iterator[pa.Table]:
     twins = len(set(labels)) - len({text.casefold() for text in labels})
     tally.doubted["labels differ from another only in case, and count as classes"] += twins
     yield as_table(features, labels, ids, names)
+
+
+def whole_rows(sheet: Sheet, path: Path) -> Iterator[Row]:
+    width = len(sheet.header)
+    for number, cells in sheet.rows:
+        if fault := sheet.overflow(cells, sheet.header):
+            raise InputError(f"{path}, row {number}: {fault}")
+        yield number, (cells + [""] * width)[:width]
 
 
 def label_name(sheet: Sheet, wanted: tuple[str, ...], path: Path) -> str:

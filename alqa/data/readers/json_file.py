@@ -1,12 +1,13 @@
 """A .json file: SQuAD, or a list of items or of Label Studio tasks."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import Any
 
 from alqa.data.location import Source
 from alqa.data.readers import Tally, label_studio, squad
 from alqa.data.readers.items import Item, labelled
-from alqa.data.readers.records import record_item
+from alqa.data.readers.records import check_header, flat, record_item
 from alqa.data.readers.text import json_file
 from alqa.errors import InputError
 
@@ -26,10 +27,17 @@ read = labelled(items)
 
 
 def objects(values: Iterable[tuple[str, Any]], source: Source, tally: Tally) -> Iterator[Item]:
+    """Objects may leave out a label that they lack, but some must have one."""
+    keys: dict[str, None] = {}
     for place, value in values:
         if not isinstance(value, dict):
             raise InputError(f"{place}: {value!r:.40} is not an object: name its parts, in {{…}}")
         if isinstance(value.get("data"), dict):
             yield from label_studio.task_item(value, place, source, tally)
         else:
+            if not keys:
+                check_header(flat(value)[0], place, replace(source, inputs_only=True))
+            keys |= dict.fromkeys(flat(value)[0])
             yield from record_item(value, place, source, tally)
+    if keys:
+        check_header(list(keys), str(source.files[0]), source)

@@ -44,7 +44,10 @@ class Task(Record):
 def task_item(value: Any, place: str, source: Source, tally: Tally) -> Iterator[Item]:
     task = Task.of(value, place, LAYOUT)
     place = f"{source.files[0]}, task {task.id}" if task.id else place
-    cells = cells_by_role(task.data, place, source, tally)
+    try:
+        cells = cells_by_role(task.data, source, tally)
+    except InputError as error:  # All of a project's tasks have the same keys.
+        raise InputError(f"{place}: {error}") from None
     own_id, inputs = id_and_inputs(cells, source)
     read_label = partial(label_of, task, inputs, place, source, tally)
     return item(source, tally, place, own_id, inputs, read_label)

@@ -30,5 +30,5 @@ read = labelled(items)
 def table_items(records: Iterable[dict], name: str, source: Source, tally: Tally) -> Iterator[Item]:
     for number, record in enumerate(records, 1):
         if number == 1:
-            check_header(list(flat(record)), name, source)
+            check_header(flat(record)[0], name, source)
         yield from record_item(record, f"{name}, row {number}", source, tally)

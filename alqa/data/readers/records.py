@@ -8,27 +8,20 @@ from typing import Any
 
 from alqa.data.location import Source
 from alqa.data.readers import Tally
-from alqa.data.readers.answers import label, marked_label, whole_words
+from alqa.data.readers.answers import is_blank, label, marked_label, whole_words
 from alqa.data.readers.columns import column_name, find_columns, missing
 from alqa.data.readers.items import Item, Label, Unlabelled, check_text, item
-from alqa.data.readers.sheet import Sheet
 from alqa.errors import InputError
 from alqa.examples import COLUMNS
 
 SKIP, NO_ANSWER = "SKIP", "NO ANSWER"
 # SubjQA and QuAC append their word to every context, where it would be found as an answer.
 NO_ANSWER_WORDS = (NO_ANSWER, "ANSWERNOTFOUND", "CANNOTANSWER")
+FORMULA_ERRORS = ("#NAME?", "#VALUE!", "#REF!", "#N/A", "#DIV/0!", "#ERROR!")
 
 
-def sheet_items(sheet: Sheet, name: str, source: Source, tally: Tally) -> Iterator[Item]:
-    check_header(sheet.header, name, source)
-    for number, cells in sheet.rows:
-        if list(map(column_name, map(str, cells))) != sheet.header:  # as where files were joined
-            record = dict(zip(sheet.header, cells, strict=True))
-            yield from record_item(record, f"{name}, row {number}", source, tally)
-
-
-def check_header(header: Sequence[str], place: str, source: Source) -> None:
+def check_header(header: Sequence[str], place: str, source: Source) -> dict[str, str]:
+    """The columns by role. A file of labels must have one for them."""
     role = "answer" if source.task == "qa" else "target"
     try:
         found = find_columns(tuple(header), source)
@@ -36,39 +29,36 @@ def check_header(header: Sequence[str], place: str, source: Source) -> None:
             raise missing(role, header, source)
     except InputError as error:
         raise InputError(f"{place}: {error}") from None
+    return found
 
 
 def record_item(
     record: Mapping[str, Any], place: str, source: Source, tally: Tally
 ) -> Iterator[Item]:
-    cells = cells_by_role(record, place, source, tally)
-    read_label = partial(
-        answer_in if source.task == "qa" else target_in, cells, place, source, tally
-    )
+    cells = {}
+    with tally.collecting(place):
+        cells = cells_by_role(record, source, tally)
+    label_in = answer_in if source.task == "qa" else target_in
     if any(text(cell).strip() for cell in cells.values()):
+        read_label = partial(label_in, cells, place, source, tally)
         yield from item(source, tally, place, *id_and_inputs(cells, source), read_label)
 
 
-def cells_by_role(
-    record: Mapping[str, Any], place: str, source: Source, tally: Tally
-) -> dict[str, Any]:
-    record = flat(record)
-    try:
-        columns = find_columns(tuple(record), source)
-    except InputError as error:
-        raise InputError(f"{place}: {error}") from None
-    tally.columns.update(record)
-    return {role: record[name] for role, name in columns.items()}
+def cells_by_role(record: Mapping[str, Any], source: Source, tally: Tally) -> dict[str, Any]:
+    names, values = flat(record)
+    tally.columns.update(names)
+    cells = {role: values[names.index(name)] for role, name in find_columns(names, source).items()}
+    for name in COLUMNS[source.task].inputs:
+        if isinstance(cells[name], dict | list):
+            raise InputError(f"the {name} is not one text: give each its own item")
+    return cells
 
 
-def flat(record: Mapping[str, Any]) -> dict[str, Any]:
-    """With plain names, and with the hub's `translation: {en: …, de: …}` opened up."""
-    cells = {column_name(str(name)): cell for name, cell in record.items()}
-    return (
-        flat(cells.pop("translation")) | cells
-        if isinstance(cells.get("translation"), dict)
-        else cells
-    )
+def flat(record: Mapping[str, Any]) -> tuple[tuple[str, ...], list[Any]]:
+    """Plain names and their cells, with the hub's `translation: {en: …, de: …}` opened up."""
+    if isinstance(record.get("translation"), dict):
+        record = {k: v for k, v in record.items() if k != "translation"} | record["translation"]
+    return tuple(column_name(str(name)) for name in record), list(record.values())
 
 
 def id_and_inputs(cells: Mapping[str, Any], source: Source) -> tuple[str, dict[str, str]]:
@@ -101,8 +91,10 @@ def target_in(cells: Mapping[str, Any], place: str, source: Source, tally: Tally
         return Unlabelled.SKIPPED
     if target == NO_ANSWER:
         raise InputError(f"{NO_ANSWER} is for questions: translate it, or write {SKIP}")
+    if target in FORMULA_ERRORS:
+        raise InputError(f"{target} is a spreadsheet's error: type the translation as text")
     check_text("translation", target)
-    if target.upper() == SKIP:
+    if target.upper() in (SKIP, NO_ANSWER):
         what = f"{target!r} is taken as the translation: write {SKIP} to skip"
         tally.doubt(place, what, f"translations may mean {SKIP}")
     return {"target": target}
@@ -111,7 +103,7 @@ def target_in(cells: Mapping[str, Any], place: str, source: Source, tally: Tally
 def answer_in(cells: Mapping[str, Any], place: str, source: Source, tally: Tally) -> Label:
     context, answer = text(cells["context"]), cells.get("answer")
     marked = marks(answer, cells.get("answer_start"))
-    if not isinstance(answer, dict | list) and not marked[0][0].strip():
+    if is_blank(marked):
         return Unlabelled.PENDING
     if len(marked) == 1:
         word = " ".join(marked[0][0].replace("_", " ").split())
@@ -120,10 +112,10 @@ def answer_in(cells: Mapping[str, Any], place: str, source: Source, tally: Tally
         meanings[SKIP] = Unlabelled.SKIPPED
         if word in meanings:
             return meanings[word]
-        if word.upper() in meanings:
+        if meant := next((each for each in meanings if each.upper() == word.upper()), None):
             if not whole_words(word, context):
-                return meanings[word.upper()]
-            what = f"{word!r} is taken as the answer: write {word.upper()} if that is meant"
+                return meanings[meant]
+            what = f"{word!r} is taken as the answer: write {meant} if that is meant"
             tally.doubt(place, what, f"answers may mean {SKIP} or {NO_ANSWER}")
     return marked_label(marked, context, place, tally)
 
@@ -136,8 +128,9 @@ def marks(answer: Any, start: Any) -> list[tuple[str, int | None]]:
         starts = start if isinstance(start, list) else []
         pairs = zip_longest(answer, starts[: len(answer)])
         return [mark for each, at in pairs for mark in marks(each, at)]
-    check_text("answer", typed_label(answer) + ".")
+    if (typed := typed_label(answer)).strip():
+        check_text("answer", typed)
     try:
-        return [(text(answer), int(float(text(start))) if text(start).strip() else None)]
+        return [(typed, int(float(text(start))) if text(start).strip() else None)]
     except (ValueError, OverflowError):
         raise InputError(f"the offset {start!r:.40} is not a number: correct or clear it") from None

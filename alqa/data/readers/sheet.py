@@ -20,6 +20,17 @@ class Sheet:
     """As `column_name` spells them; a column with no name has an empty one."""
     rows: Iterable[Row]
     """None is empty."""
+    above: list[Row]
+    separator: str | None = None
+    """Of a text file, where one in a cell that is not quoted shifts the rest of its row."""
+
+    def overflow(self, cells: list[Any], header: list[str]) -> str | None:
+        if self.separator and any(cells[len(header) :]):
+            return (
+                f"{len(cells)} cells under a header of {len(header)}: "
+                f"name every column, and quote cells that hold {self.separator!r}"
+            )
+        return None
 
 
 def filled(rows: Iterable[Iterable[Any]]) -> Iterator[Row]:
@@ -32,11 +43,12 @@ def filled(rows: Iterable[Iterable[Any]]) -> Iterator[Row]:
             yield number, cells
 
 
-def likeness(row: Row, names: Collection[str]) -> tuple[int, int, int]:
-    """To a header: the most of `names`, then the widest, then the first."""
+def likeness(row: Row, names: Collection[str]) -> tuple[int, ...]:
+    """To a header: the first row with several of `names`, or else the widest with one."""
     number, cells = row
     own = [column_name(str(cell)) for cell in cells if cell != ""]
-    return len(set(own).intersection(names)), len(own), -number
+    known = len(set(own).intersection(names))
+    return (2, -number, len(own)) if known > 1 else (known, len(own), -number)
 
 
 def under_header(rows: Iterator[Row], names: Collection[str]) -> Sheet | None:
@@ -44,9 +56,7 @@ def under_header(rows: Iterator[Row], names: Collection[str]) -> Sheet | None:
     header = max(top, key=lambda row: likeness(row, names), default=None)
     if not header or not likeness(header, names)[0]:
         return None
-    below = chain(top[top.index(header) + 1 :], rows)
-    return Sheet([column_name(str(cell)) for cell in header[1]], below)
-
-
-def fitted(cells: list[Any], width: int) -> list[Any]:
-    return (cells + [""] * width)[:width]
+    at = top.index(header)
+    return Sheet(
+        [column_name(str(cell)) for cell in header[1]], chain(top[at + 1 :], rows), top[:at]
+    )

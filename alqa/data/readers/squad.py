@@ -6,8 +6,9 @@ from typing import Any
 
 from alqa.data.location import Source
 from alqa.data.readers import Tally
-from alqa.data.readers.answers import marked_label
+from alqa.data.readers.answers import is_blank, marked_label
 from alqa.data.readers.items import Item, Label, Record, Unlabelled, item
+from alqa.errors import InputError
 
 LAYOUT = (
     "a SQuAD file is a JSON object with 'data', whose 'paragraphs' each have a 'context' "
@@ -56,7 +57,10 @@ def items_in(content: Any, source: Source, tally: Tally) -> Iterator[Item]:
 
 
 def label_of(asked: Question, context: str, place: str, tally: Tally) -> Label:
-    if asked.answers is None and not asked.is_impossible:
+    marked = [(each.text, each.answer_start) for each in asked.answers or []]
+    if asked.is_impossible:
+        if any(text.strip() for text, _ in marked):
+            raise InputError("it has an answer, and 'is_impossible': remove one")
+    elif asked.answers is None or is_blank(marked) or (not marked and asked.is_impossible is False):
         return Unlabelled.PENDING
-    answers = [] if asked.is_impossible else asked.answers or []
-    return marked_label(((each.text, each.answer_start) for each in answers), context, place, tally)
+    return marked_label(marked, context, place, tally)

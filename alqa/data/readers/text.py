@@ -26,7 +26,8 @@ def lines(path: Path) -> Iterator[str]:
                     yield line.decode("utf-8-sig")
                 except UnicodeDecodeError:
                     raise InputError(
-                        f"{path}, line {number}: not text in UTF-8: save it as that"
+                        f"{path}, line {number}: not text in UTF-8: save it as that "
+                        "(in Excel, CSV UTF-8)"
                     ) from None
     except (gzip.BadGzipFile, EOFError, zlib.error):
         raise InputError(f"{path}: not a whole gzip file: copy or compress it again") from None

@@ -1,0 +1,50 @@
+"""How the time and memory of `alqa select` grow with the pool. Linux only.
+
+python benchmarks/pool_size.py data/mrqa/dev/SQuAD.jsonl.gz
+"""
+
+import csv
+import os
+import subprocess
+import sys
+import time
+from itertools import cycle, islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from alqa.data.readers import Tally
+from alqa.labelling import Project
+from alqa.labelling.origins import read_items
+
+MODEL = "google/bert_uncased_L-2_H-128_A-2"
+SIZES = (10_000, 100_000)
+
+
+def write_pool(source: str, size: int, path: Path) -> None:
+    """The source's questions over and over, numbered so that no two texts are the same."""
+    items = list(read_items(source, Project().experiment(), Tally(), inputs_only=True))
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow(["question", "context"])
+        for number, item in enumerate(islice(cycle(items), size)):
+            writer.writerow(f"{text} {number}" for text in item.inputs.values())
+
+
+def measure(pool: Path) -> tuple[float, float]:
+    """Seconds, and peak GB."""
+    options = ["--size", "500", "--model", MODEL, "--out", str(pool.with_suffix(".xlsx"))]
+    started = time.perf_counter()
+    process = subprocess.Popen([sys.executable, "-m", "alqa", "select", str(pool), *options])
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit("alqa select failed")
+    return time.perf_counter() - started, usage.ru_maxrss * 1024 / 1e9
+
+
+with TemporaryDirectory() as folder:
+    times = []
+    for size in SIZES:
+        write_pool(sys.argv[1], size, pool := Path(folder, f"{size}.csv"))
+        seconds, gigabytes = measure(pool)
+        times.append(seconds)
+        print(f"{size:,} rows: {seconds:.0f} s ({seconds / times[0]:.1f}×), {gigabytes:.2f} GB")
