@@ -35,14 +35,18 @@ def with_shipped_profile(options: list[str]) -> list[str]:
     ]
 
 
+def quoted(value: Any) -> str:
+    """Snakemake takes 2026_12 and 007 for numbers, and strips quotes unless a space guards them."""
+    return f" {json.dumps(value, ensure_ascii=False)} "
+
+
 def launch(config: dict[str, Any], options: list[str], closed_by_caller: bool) -> int:
     command = [sys.executable, "-m", "snakemake"]
     command += with_shipped_profile(options) or ["--quiet", "rules", "host"]
     command += ["--snakefile", str(HOME / "Snakefile")]
     if config:
         command.append("--config")
-    # Quoted, or Snakemake would take 2026_12 and 007 for numbers.
-    command += [f"{key}={json.dumps(value, ensure_ascii=False)}" for key, value in config.items()]
+    command += [f"{key}={quoted(value)}" for key, value in config.items()]
     environment = os.environ | ({CLOSED_BY_CALLER: "1"} if closed_by_caller else {})
     with subprocess.Popen(command, env=environment) as snakemake:
         # Snakemake gets the terminal's Ctrl-C itself, and needs time to stop its jobs.
