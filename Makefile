@@ -13,7 +13,7 @@ test: $(READY)
 	$(BIN)/ruff format --check .
 	PATH="$(CURDIR)/$(BIN):$$PATH" snakefmt --check Snakefile rules
 	$(BIN)/mypy
-	$(BIN)/pytest
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist worksteal
 
 test-slow test-install: test-%: $(READY)
 	$(BIN)/pytest -m $*
