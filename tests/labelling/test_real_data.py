@@ -72,11 +72,9 @@ def test_three_rounds_through_a_spreadsheet(real_data, source, task, suffix):
         files = ["--held-out", f"test{suffix}", *(["--labels", *labels] if labels else [])]
         labels.append(f"batch-{number}{suffix}")
         main(
-            ["select", *options, *files, "--size", "20", "--candidates", "200", "--out", labels[-1]]
+            ["select", *options, *files, "--size", "20", "--candidates", "100", "--out", labels[-1]]
         )
         offered += fill_in(Path(labels[-1]), gold)
     assert len(set(offered)) == 110
-    progress = Project(
-        task, labels=labels, held_out=f"test{suffix}", group_by="question"
-    ).progress()
-    assert list(progress.curve.labels) == [0, 20, 40, 60]
+    project = Project(task, labels=labels)
+    assert len(project.ledger(project.experiment()).labelled) == 60

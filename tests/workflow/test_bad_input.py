@@ -171,19 +171,8 @@ def test_shipped_studies_are_valid_with_no_data(tmp_path, monkeypatch, capsys, s
 
 @pytest.mark.slow
 def test_the_slurm_profile_plans_all_three_papers_with_no_data(fresh):
-    done = fresh.call(
-        [
-            sys.executable,
-            "-m",
-            "snakemake",
-            "--profile",
-            "slurm",
-            "-n",
-            "--quiet",
-            "rules",
-            "progress",
-        ]
-    )
+    options = ["--profile", "slurm", "-n", "--quiet", "rules"]
+    done = fresh.call([sys.executable, "-m", "snakemake", *options])
     assert done.returncode == 0, done.stdout
     counts = dict(re.findall(r"^(\w+) +(\d+)$", done.stdout, re.MULTILINE))
     # The thesis: 7 data sets × 39 arms × 5 seeds × 4 rounds. HUDS: 26 arms × 5 seeds × 10 rounds.

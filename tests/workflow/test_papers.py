@@ -3,6 +3,7 @@
 Their numbers come from tiny models, and are no results.
 """
 
+import json
 import re
 
 import pandas as pd
@@ -34,7 +35,7 @@ def shipped(name):
 def drawn(study, real_data, folder):
     project = Project.new(folder, study)
     project.run(config=[f"data_dir={real_data}"])
-    assert "unfinished" not in (project.figures / "report.html").read_text().lower()
+    assert not json.loads((project.figures / "study.json").read_text())["missing"]
     return project, set((project.figures / "drawn.txt").read_text().split())
 
 
