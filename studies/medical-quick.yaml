@@ -5,7 +5,7 @@ task: translation
 model: google-t5/t5-small
 languages: [en, de]
 seeds: [0]
-strategies: [random, nsp, huds]
+strategies: [random, huds]
 budget: {initial: 0, batch: 7500, rounds: 2, unit: words}
 scoring: {candidates: 1000}
 training: {epochs: 1, learning_rate: 3e-4, batch_size: 16} # from medical-rate.yaml
