@@ -2,9 +2,11 @@
 
 import numpy as np
 
-from alqa.strategies.geometry import Coverage
+from alqa.strategies.geometry import Coverage, dot
 from alqa.strategies.picker import Picker
 from alqa.strategies.requirements import CheckedEvidence, needs
+
+LEADERS = 512
 
 
 @needs("embeddings", "labelled_embeddings")
@@ -21,5 +23,24 @@ def kcenter(evidence: CheckedEvidence, picker: Picker) -> None:
         coverage.add(points[[first]])
         picker.pick(first, np.sqrt(coverage.squared_distances.max()))
     while not picker.full:
-        row = picker.pick_best(np.sqrt(coverage.squared_distances))
-        coverage.add(points[[row]])
+        coverage.add(points[pick_among_leaders(points, coverage.squared_distances, picker)])
+
+
+def pick_among_leaders(points: np.ndarray, squared: np.ndarray, picker: Picker) -> list[int]:
+    """Pick while the farthest row is a leader: one of the few whose distance is kept up to date.
+
+    The others' distances can only be too large, so none of them is overlooked. This spares
+    reading all points for each pick.
+    """
+    leaders = np.argsort(squared * picker.open)[-LEADERS:]
+    leading = points[leaders]
+    picks: list[int] = []
+    while not picker.full:
+        row = picker.best(squared)
+        if picks and row not in leaders:
+            break
+        picker.pick(row, np.sqrt(squared[row]))
+        picks.append(row)
+        offsets = leading - points[row]
+        squared[leaders] = np.minimum(squared[leaders], dot(offsets, offsets))
+    return picks

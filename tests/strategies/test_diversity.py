@@ -33,7 +33,9 @@ def test_kcenter_with_nothing_labelled_goes_on_from_a_seeded_row():
     assert batches == {(0, 3), (1, 3), (2, 3), (3, 0)}
 
 
-def test_kcenter_agrees_with_scikit_activeml(monkeypatch):
+@pytest.mark.parametrize("leaders", [1, 20, 300])
+def test_kcenter_agrees_with_scikit_activeml(monkeypatch, leaders):
+    monkeypatch.setattr("alqa.strategies.kcenter.LEADERS", leaders)
     monkeypatch.setattr(geometry, "BLOCK", 1000)
     points = np.random.default_rng(0).normal(size=(320, 16)).astype(np.float32)
     labels = np.r_[np.full(300, np.nan), np.zeros(20)]
