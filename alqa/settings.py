@@ -98,10 +98,18 @@ class Training(Section):
     weight_decay: NonNegativeFloat = 0.01
     max_grad_norm: PositiveFloat = 1.0
     adapter: Adapter | None = None
+    top_layers: PositiveInt | None = None
+    """Train only so many of an encoder's layers, and cache what those below them compute."""
     restart: bool = False
     """Train each round from the starting model, and not from the last round's."""
     occurrences: Literal["first", "all"] = "first"
     """Of an answer that occurs several times in its context."""
+
+    @model_validator(mode="after")
+    def one_method(self) -> Self:
+        if self.adapter and self.top_layers:
+            raise ValueError("'adapter' and 'top_layers' exclude each other: set one to null")
+        return self
 
 
 class Pretraining(Section):
@@ -111,8 +119,9 @@ class Pretraining(Section):
 
     @model_validator(mode="after")
     def trains_all_weights(self) -> Self:
-        if self.training.adapter:
-            raise ValueError("pretraining trains all weights: remove its 'adapter'")
+        for key in ("adapter", "top_layers"):
+            if getattr(self.training, key):
+                raise ValueError(f"pretraining trains all weights: remove its '{key}'")
         return self
 
 
@@ -228,6 +237,8 @@ class Experiment(Section):
             raise ValueError(WHICH_DATA)
         if self.task == "translation" and not self.languages:
             raise ValueError("translation needs 'languages', such as [en, de]")
+        if self.training.top_layers and self.task != "qa":
+            raise ValueError("only question answering has 'top_layers': set it to null")
         names = [strategy.name for strategy in self.strategies]
         for key, values in {
             "seeds": self.seeds,

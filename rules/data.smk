@@ -1,6 +1,6 @@
 # From sources to tokens. These go first, so that bad input shows before any training.
 
-from alqa.workflow.preparation import Embed, FetchModel, FetchSource, SplitData, Tokenise
+from alqa.workflow.preparation import Cache, Embed, FetchModel, FetchSource, SplitData, Tokenise
 
 
 rule fetch_source:
@@ -94,5 +94,26 @@ rule embed:
         **resources(Embed),
     params:
         command=command(Embed),
+    shell:
+        RUN
+
+
+rule cache:
+    """With training.top_layers: what the frozen layers make of the pool and the test set."""
+    input:
+        inputs(Cache),
+    output:
+        record(Cache),
+        directory(file(Cache, "activations")),
+    log:
+        log_file(Cache),
+    benchmark:
+        benchmark_file(Cache)
+    priority: FIRST
+    threads: MODEL_THREADS
+    resources:
+        **resources(Cache),
+    params:
+        command=command(Cache),
     shell:
         RUN

@@ -1,21 +1,41 @@
 """Batches of similar length, padded to their longest."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeVar
 
 import numpy as np
 import torch
 from tqdm import tqdm
 
+from alqa.tasks.hardware import autocast
+
 LENGTH_JITTER = 0.1
+Result = TypeVar("Result")
 
 
-def by_tokens(lengths: np.ndarray, tokens: int, title: str) -> Iterator[np.ndarray]:
-    """Rows for inference, longest first, at most `tokens` to a padded batch; shows progress."""
+def in_batches(
+    infer: Callable[[np.ndarray], Result],
+    lengths: np.ndarray,
+    tokens: int,
+    precision: str,
+    title: str,
+) -> Iterator[tuple[np.ndarray, Result]]:
+    """Rows and what `infer` makes of them, longest first, with `tokens` to a padded batch."""
     order = np.argsort(-lengths, kind="stable")
-    with progress(title, int(lengths.sum()), "token") as bar:
+    with torch.no_grad(), autocast(precision), progress(title, int(lengths.sum()), "token") as bar:
         while len(order):
-            rows, order = np.split(order, [max(1, tokens // lengths[order[0]])])
-            yield rows
+            longest = lengths[order[0]]
+            rows = order[: max(1, tokens // longest)]
+            try:
+                result = infer(rows)
+            except torch.OutOfMemoryError:
+                if len(rows) == 1:
+                    raise
+                tokens = len(rows) * longest // 2
+                print(f"out of memory: going on with {tokens} tokens to a batch")
+                continue
+            yield rows, result
+            order = order[len(rows) :]
             bar.update(int(lengths[rows].sum()))
 
 

@@ -33,6 +33,16 @@ class Learner(Protocol):
         """A task whose models are built in needs none."""
 
 
+class CachingLearner(Learner, Protocol):
+    """Of a task that takes `training.top_layers`."""
+
+    def write_cache(self, tables: list[pa.Table], folder: Path) -> None:
+        """Store what the frozen layers make of these examples."""
+
+    def read_cache(self, folder: Path) -> None:
+        """From now on, run only the top layers."""
+
+
 def load_learner(
     experiment: Experiment, base: Path | None, checkpoint: Path | None, seed: int
 ) -> Learner:

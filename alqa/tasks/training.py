@@ -4,30 +4,38 @@ import math
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import torch
 from safetensors.torch import load_file, save_file
 
 from alqa.files import atomic
-from alqa.settings import Training
 from alqa.tasks.batches import progress, shuffled
 from alqa.tasks.hardware import autocast
 
+if TYPE_CHECKING:
+    from alqa.settings import Training
+
 SAVE_EVERY_SECONDS = 300
+Loss = Callable[[np.ndarray], torch.Tensor]
 
 
 def train(
     model: torch.nn.Module,
-    loss_of: Callable[[np.ndarray], torch.Tensor],
+    loss_of: Loss,
     lengths: np.ndarray,
-    training: Training,
+    training: "Training",
     precision: str,
     seed: int,
     resume: Path | None,
+    terms: np.ndarray | None = None,
 ) -> None:
-    """AdamW with linear decay and no warm-up, over the rows that `lengths` measures."""
+    """AdamW with linear decay and no warm-up, over the rows that `lengths` measures.
+
+    The loss is a mean, to which a row brings its number of `terms`, or else one.
+    """
+    terms = np.ones(len(lengths)) if terms is None else terms
     weights = [weight for weight in model.parameters() if weight.requires_grad]
     groups: list[dict[str, Any]] = [
         {"params": [weight for weight in weights if weight.ndim > 1]},
@@ -41,7 +49,25 @@ def train(
         rows for _ in range(training.epochs) for rows in shuffled(lengths, training.batch_size, rng)
     )
 
+    def backward(rows: np.ndarray, parts: int) -> int:
+        """Accumulate the batch's gradient in `parts`, or in more if memory runs out."""
+        while True:
+            try:
+                for part in np.array_split(rows, min(parts, len(rows))):
+                    with autocast(precision):
+                        loss = loss_of(part) * float(terms[part].sum() / terms[rows].sum())
+                    loss.backward()
+                return parts
+            except torch.OutOfMemoryError:
+                if parts >= len(rows):
+                    raise
+                loss = torch.empty(0)  # Lets go of the failed attempt's activations.
+                optimizer.zero_grad()
+                parts *= 2
+                print(f"out of memory: going on with each batch in {parts} parts")
+
     model.train()
+    parts = 1
     saved_at = time.monotonic()
     with progress("training", steps, "step", done) as bar:
         for step, rows in enumerate(batches):
@@ -51,9 +77,7 @@ def train(
                 continue
             for group in optimizer.param_groups:
                 group["lr"] = training.learning_rate * (1 - step / steps)
-            with autocast(precision):
-                loss = loss_of(rows)
-            loss.backward()
+            parts = backward(rows, parts)
             torch.nn.utils.clip_grad_norm_(weights, training.max_grad_norm)
             optimizer.step()
             optimizer.zero_grad()

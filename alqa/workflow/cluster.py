@@ -9,6 +9,7 @@ from alqa.workflow.configuration import Configuration
 from alqa.workflow.job import DatasetJob, Job
 from alqa.workflow.plan import Collect
 from alqa.workflow.preparation import (
+    Cache,
     Embed,
     Pretrain,
     PretrainingJob,
@@ -29,7 +30,7 @@ BYTES_A_WORD = 6
 WORDS_A_PREDICTION = 4
 """Scoring one with BLEU and chrF takes as long as reading this many words."""
 BASE_MINUTES, BASE_MEGABYTES = 15, 4_000
-MODEL_JOBS = (Embed, Pretrain, Start, Scoring, Train, Full)
+MODEL_JOBS = (Cache, Embed, Pretrain, Start, Scoring, Train, Full)
 
 
 def require_slurm() -> None:
@@ -85,13 +86,15 @@ def words_read(job: Job) -> float:
         return source_bytes(job) / BYTES_A_WORD * TRAINING_PASSES * job.pretraining.training.epochs
     if isinstance(job, SplitData | Tokenise | TokenisePretraining):
         return source_bytes(job) / BYTES_A_WORD / 20
-    if not isinstance(job, Embed | Start | Scoring | Train | Full):
+    if not isinstance(job, Cache | Embed | Start | Scoring | Train | Full):
         return 0
     facts, experiment = sizes(job), job.experiment
     words_each = facts["pool_words"] / facts["pool"]
     decoding = DECODING_PASSES.get(experiment.task, 1)
     if isinstance(job, Embed):
         return facts["pool_words"]
+    if isinstance(job, Cache):
+        return (facts["pool"] + facts["test"]) * words_each
     if isinstance(job, Scoring):
         passes = experiment.scoring.members if job.task.passes[job.pass_name].seeded else 1
         return (

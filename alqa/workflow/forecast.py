@@ -12,17 +12,18 @@ from alqa.workflow.checks import largest_pool
 from alqa.workflow.context import Context
 from alqa.workflow.job import DatasetJob, Job
 from alqa.workflow.plan import jobs, runs
-from alqa.workflow.preparation import Embed, FetchModel, FetchSource, Pretrain, SplitData
+from alqa.workflow.preparation import Cache, Embed, FetchModel, FetchSource, Pretrain, SplitData
 from alqa.workflow.rounds import Score, ScoreStart, Scoring, Select, Train
 from alqa.workflow.start import Full, Start
 
 BASE_MODEL_BYTES = 500e6
 """Assumed of a model that has not been fetched."""
-ADAPTER_SHARE = 0.015
+ADAPTER_SHARE, LAYER_BYTES = 0.015, 28e6
 EVIDENCE_BYTES = defaultdict(lambda: 9_600, dropout=800, likelihood=4)
 """By pass, for each scored example, with a hidden size of 768."""
 EMBEDDING_BYTES, PREDICTION_BYTES, PLANE_BYTES = 3_072, 100, 70
-UNKNOWN_POOL, UNKNOWN_TEST = 500_000, 10_000
+TOKENS_A_WORD = 1.6
+UNKNOWN_POOL, UNKNOWN_TEST, UNKNOWN_WORDS = 500_000, 10_000, 300
 HEADERS = [
     "data set",
     "arms",
@@ -120,6 +121,8 @@ def disk(context: Context, dataset: str, own: list[DatasetJob]) -> tuple[float, 
     scored = min(pool, experiment.scoring.candidates or pool)
     checkpoint = model_bytes(FetchModel.of(context, experiment.model))
     checkpoint *= ADAPTER_SHARE if experiment.training.adapter else 1
+    if top_layers := experiment.training.top_layers:
+        checkpoint = min(checkpoint, top_layers * LAYER_BYTES)
 
     def stays(job: Job) -> float:
         match job:
@@ -133,6 +136,9 @@ def disk(context: Context, dataset: str, own: list[DatasetJob]) -> tuple[float, 
                 return job.keeps_plane * scored * PLANE_BYTES
             case Embed():
                 return pool * EMBEDDING_BYTES
+            case Cache():
+                words = facts["pool_words"] / pool if facts else UNKNOWN_WORDS
+                return (pool + test) * words * TOKENS_A_WORD * EMBEDDING_BYTES
         return 0
 
     evidence = scored * sum(EVIDENCE_BYTES[name] for name in split.task.passes)

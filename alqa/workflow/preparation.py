@@ -205,6 +205,35 @@ class Pretrain(PretrainingJob):
         return [TASKS[self.experiment.task].learner]
 
 
+@dataclass(frozen=True)
+class Cache(DatasetJob):
+    """What the layers below `training.top_layers` make of the pool and the test set."""
+
+    FOLDER = "{dataset}/_data"
+    NAME = SCRIPT = "cache"
+
+    @property
+    def tokens(self) -> Tokenise:
+        return Tokenise(self.context, self.dataset)
+
+    @property
+    def base(self) -> Pretrain | FetchModel:
+        return starting_model(self.context, self.experiment)
+
+    @property
+    def activations(self) -> Path:
+        return self.folder / "activations"
+
+    def upstream(self) -> list[Job]:
+        return [self.tokens, self.base]
+
+    def settings(self) -> Any:
+        return self.experiment.training.top_layers
+
+    def code(self) -> list[str]:
+        return [self.task.learner]
+
+
 def starting_model(context: Context, experiment: Experiment) -> Pretrain | FetchModel:
     if experiment.pretraining:
         return Pretrain(context, pretraining_key(experiment))

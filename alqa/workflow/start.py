@@ -2,17 +2,17 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
 from alqa import examples, loop
 from alqa.picks import read_rows
 from alqa.settings import FULL
-from alqa.tasks.protocol import Learner, load_learner
+from alqa.tasks.protocol import CachingLearner, Learner, load_learner
 from alqa.workflow.context import learner_settings
 from alqa.workflow.job import DatasetJob, Job
-from alqa.workflow.preparation import SplitData, Tokenise, starting_model
+from alqa.workflow.preparation import Cache, SplitData, Tokenise, starting_model
 
 ANY_SEED = "any"
 """In place of a seed, for work that no seed changes."""
@@ -41,6 +41,16 @@ class SeededJob(DatasetJob):
         return Tokenise(self.context, self.dataset)
 
     @property
+    def cache(self) -> Cache | None:
+        return Cache(self.context, self.dataset) if self.experiment.training.top_layers else None
+
+    @property
+    def prepared(self) -> list[Job]:
+        """What a first training follows."""
+        base = starting_model(self.context, self.experiment)
+        return [self.tokens, base, *([self.cache] if self.cache else [])]
+
+    @property
     def start(self) -> "Start":
         return Start(
             self.context, self.dataset, self.seed if self.experiment.budget.initial else ANY_SEED
@@ -54,7 +64,10 @@ class SeededJob(DatasetJob):
 
     def load_learner(self, checkpoint: Path | None) -> Learner:
         base = starting_model(self.context, self.experiment).model
-        return load_learner(self.experiment, base, checkpoint, self.start.seed_value)
+        learner = load_learner(self.experiment, base, checkpoint, self.start.seed_value)
+        if self.cache:
+            cast(CachingLearner, learner).read_cache(self.cache.activations)
+        return learner
 
 
 @dataclass(frozen=True)
@@ -78,7 +91,7 @@ class Start(SeededJob):
         return self.folder / "model" if self.experiment.budget.initial else None
 
     def upstream(self) -> list[Job]:
-        return [self.tokens, starting_model(self.context, self.experiment)]
+        return self.prepared
 
     def settings(self) -> Any:
         budget = self.experiment.budget
@@ -102,7 +115,7 @@ class Full(SeededJob):
         return 1
 
     def upstream(self) -> list[Job]:
-        return [self.tokens, starting_model(self.context, self.experiment)]
+        return self.prepared
 
     def settings(self) -> Any:
         return (

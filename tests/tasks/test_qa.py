@@ -117,7 +117,7 @@ def test_candidates_are_the_best_distinct_spans_by_exhaustive_search(model):
     assert len(windows) > 3
     for window in windows:
         with torch.no_grad():
-            start, end, _ = reader.forward([window])
+            start, end, _ = reader.network.forward([window])
         inside = np.flatnonzero(window.starts >= 0)
         for first in inside:
             for last in inside[(inside >= first) & (inside < first + 5)]:
@@ -209,11 +209,11 @@ def test_dropout_passes_score_the_spans_of_the_plain_pass(model):
 def test_the_loss_on_all_occurrences_sums_their_probabilities(bert):
     reader, table = prepared(bert, ("Who?", "a cat met a cat", "cat"))
     (first,), (every,) = reader.windows(table, answers=1), reader.windows(table, answers=None)
-    start, end, _ = reader.forward([every])
+    start, end, _ = reader.network.forward([every])
     cats = np.flatnonzero(every.ids == reader.tokenizer.convert_tokens_to_ids("cat"))
     probs = (start.softmax(-1) * end.softmax(-1))[0, cats]
-    torch.testing.assert_close(reader.loss([first]), -probs[0].log() / 2)
-    torch.testing.assert_close(reader.loss([every]), -probs.sum().log() / 2)
+    torch.testing.assert_close(reader.network.loss([first]), -probs[0].log() / 2)
+    torch.testing.assert_close(reader.network.loss([every]), -probs.sum().log() / 2)
 
 
 @pytest.mark.parametrize("adapter, rate", [(None, 1e-3), ({}, 1e-2)])

@@ -4,7 +4,7 @@ import torch
 
 from alqa.settings import Training
 from alqa.tasks import training
-from alqa.tasks.batches import by_tokens, shuffled
+from alqa.tasks.batches import in_batches, shuffled
 
 LENGTHS = np.random.default_rng(0).integers(20, 500, 403)
 POINTS = torch.randn(20, 4, generator=torch.Generator().manual_seed(0))
@@ -21,9 +21,45 @@ def test_training_batches_hold_each_row_once_with_little_padding_in_random_order
 
 
 def test_inference_batches_stay_within_their_tokens():
-    batches = list(by_tokens(LENGTHS, 450, "test"))
+    batches = [rows for rows, _ in in_batches(len, LENGTHS, 450, "fp32", "test")]
     assert sorted(np.concatenate(batches)) == list(range(len(LENGTHS)))
     assert all(len(rows) == 1 or len(rows) * LENGTHS[rows].max() <= 450 for rows in batches)
+
+
+def test_inference_that_runs_out_of_memory_goes_on_with_smaller_batches():
+    def lengths_of(rows):
+        if len(rows) * LENGTHS[rows].max() > memory:
+            raise torch.OutOfMemoryError
+        return LENGTHS[rows]
+
+    memory = 1000
+    rows, results = zip(*in_batches(lengths_of, LENGTHS, 8000, "fp32", "test"), strict=True)
+    assert sorted(np.concatenate(rows)) == list(range(len(LENGTHS)))
+    assert np.array_equal(np.concatenate(results), LENGTHS[np.concatenate(rows)])
+    memory = 400
+    with pytest.raises(torch.OutOfMemoryError):
+        list(in_batches(lengths_of, LENGTHS, 8000, "fp32", "test"))
+
+
+def test_training_that_runs_out_of_memory_takes_the_same_steps_in_parts():
+    terms = np.arange(1, 21)
+
+    def weights_after(most_rows):
+        torch.manual_seed(0)
+        model = torch.nn.Linear(4, 1)
+
+        def loss_of(rows):
+            if len(rows) > most_rows:
+                raise torch.OutOfMemoryError
+            return model(POINTS[rows.repeat(terms[rows])]).square().mean()
+
+        settings = Training(batch_size=7, learning_rate=0.1)
+        training.train(model, loss_of, LENGTHS[:20], settings, "fp32", 0, None, terms)
+        return model.weight
+
+    torch.testing.assert_close(weights_after(2), weights_after(7))
+    with pytest.raises(torch.OutOfMemoryError):
+        weights_after(0)
 
 
 def trained(resume=None, stop_after=None):

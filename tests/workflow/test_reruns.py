@@ -149,6 +149,10 @@ EDITS = {
         lambda project: project.set("adapted", training={"adapter": {"rank": 2}}),
         {"adapted/huds/none/seed-0/round-1/train"} | REPORT,
     ),
+    "top layers": (
+        lambda project: project.set("regular", training={"top_layers": 1}),
+        {"regular/_data/cache"} | regular() | REPORT,
+    ),
     "data file": (
         lambda project: project.replace("questions.json", ": habitat", ": where"),
         {"_sources/questions-json/fetch_source"} | PREPARE | regular() | REPORT,
@@ -208,6 +212,7 @@ def test_after_each_edit_the_results_are_those_of_a_clean_run(finished, tmp_path
         "strategy's module",
         "strategy's options",
         "training setting",
+        "top layers",
         "data file",
         "training code",
     ],

@@ -1,117 +1,70 @@
-"""An encoder that marks where an answer starts and ends."""
+"""A model that learns from tables of questions, and answers them."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
 
-import numpy as np
 import pyarrow as pa
-import torch
 from transformers import AutoModelForQuestionAnswering
 
 from alqa.settings import Training
-from alqa.tasks.batches import by_tokens, model_inputs, pad
-from alqa.tasks.hardware import BATCH_TOKENS, DEVICE, autocast
-from alqa.tasks.qa.spans import Candidates, best_spans, merge
-from alqa.tasks.qa.windows import Window, cut
+from alqa.tasks.frozen import FrozenEncoder
+from alqa.tasks.qa.activations import Activations, write_activations
+from alqa.tasks.qa.network import Network
+from alqa.tasks.qa.windows import Tokens, Window, cut, lengths
 from alqa.tasks.transformer import Transformer
-
-NO_ANSWER = np.zeros((1, 2), dtype=int)
-
-
-class Output(NamedTuple):
-    """The model's reading of B windows of T tokens. Padding has logits of -inf."""
-
-    start: torch.Tensor
-    end: torch.Tensor
-    layers: tuple[torch.Tensor, ...]
-    """(B, T, hidden) each, where asked for."""
-
-
-Observer = Callable[[np.ndarray, Output, torch.Tensor], None]
-"""Sees each batch: its windows' numbers, the output, and the (B, 2) tokens of the best spans."""
 
 
 class Reader(Transformer):
     auto_model = AutoModelForQuestionAnswering
     peft_task = "QUESTION_ANS"
     head = "qa_outputs"
+    cache: Activations | None = None
 
-    def windows(self, examples: pa.Table, answers: int | None = 0) -> list[Window]:
-        return cut(examples, self.tokenizer, self.experiment.windows, answers)
-
-    def forward(self, windows: list[Window], layers: bool = False) -> Output:
-        inputs = model_inputs(
-            [window.ids for window in windows], self.tokenizer.pad_token_id, DEVICE
-        )
-        if "token_type_ids" in self.tokenizer.model_input_names and self.has_token_types:
-            inputs["token_type_ids"] = pad([window.types for window in windows], 0, DEVICE)
-        output = self.model(**inputs, output_hidden_states=layers)
-        padding = inputs["attention_mask"] == 0
-        return Output(
-            output.start_logits.float().masked_fill(padding, -torch.inf),
-            output.end_logits.float().masked_fill(padding, -torch.inf),
-            output.hidden_states,
-        )
+    @cached_property
+    def frozen(self) -> FrozenEncoder | None:
+        top_layers = self.experiment.training.top_layers
+        return FrozenEncoder(self.model, top_layers) if top_layers else None
 
     @property
-    def has_token_types(self) -> bool:
-        return getattr(self.model.config, "type_vocab_size", 0) > 1
+    def network(self) -> Network:
+        return Network(
+            self.model,
+            self.tokenizer,
+            self.experiment.precision,
+            self.experiment.windows.answer,
+            self.experiment.allow_no_answer,
+            self.frozen,
+            self.cache,
+        )
 
-    def loss(self, windows: list[Window]) -> torch.Tensor:
-        """The mean of the start and end losses, with a window's targets' probabilities summed."""
-        output = self.forward(windows)
-        gold = [window.targets if len(window.targets) else NO_ANSWER for window in windows]
-        first, last = pad(gold, -1, DEVICE).unbind(-1)
-        log_probs = output.start.log_softmax(-1).gather(1, first.clamp(min=0))
-        log_probs = log_probs + output.end.log_softmax(-1).gather(1, last.clamp(min=0))
-        return -log_probs.masked_fill(first < 0, -torch.inf).logsumexp(-1).mean() / 2
+    def windows(self, examples: pa.Table, answers: int | None = 0) -> list[Window]:
+        """With targets for each example's first `answers` spans."""
+        return cut(tokens_of(examples, answers), self.tokenizer, self.experiment.windows)
+
+    def write_cache(self, tables: list[pa.Table], folder: Path) -> None:
+        windows = [window for table in tables for window in self.windows(table)]
+        write_activations(folder, self.network.activations(windows))
+
+    def read_cache(self, folder: Path) -> None:
+        self.cache = Activations(folder)
 
     def fit(
         self, examples: pa.Table, training: Training, seed: int, resume: Path | None = None
     ) -> None:
         windows = self.windows(examples, answers=1 if training.occurrences == "first" else None)
+        network = self.network
         self.optimise(
-            lambda rows: self.loss([windows[row] for row in rows]),
+            lambda rows: network.loss([windows[row] for row in rows]),
             lengths(windows),
             training,
             seed,
             resume,
         )
 
-    def outputs(
-        self, windows: list[Window], title: str, layers: bool = False
-    ) -> Iterator[tuple[np.ndarray, Output]]:
-        with torch.no_grad(), autocast(self.experiment.precision):
-            for rows in by_tokens(lengths(windows), BATCH_TOKENS, title):
-                yield rows, self.forward([windows[row] for row in rows], layers)
-
-    def candidates(
-        self, windows: list[Window], count: int, observe: Observer | None = None
-    ) -> Candidates:
-        logits = np.empty((len(windows), count), np.float32)
-        tokens = np.empty((len(windows), count, 2), np.int64)
-        no_answer = np.empty(len(windows), np.float32)
-        for rows, output in self.outputs(windows, "reading", layers=observe is not None):
-            opens = pad([windows[row].starts for row in rows], -1, DEVICE) >= 0
-            closes = pad([windows[row].ends for row in rows], -1, DEVICE) >= 0
-            best_logits, best_tokens = best_spans(
-                output.start.masked_fill(~opens, -torch.inf),
-                output.end.masked_fill(~closes, -torch.inf),
-                count,
-                self.experiment.windows.answer,
-            )
-            logits[rows], tokens[rows] = best_logits.cpu().numpy(), best_tokens.cpu().numpy()
-            no_answer[rows] = (output.start[:, 0] + output.end[:, 0]).cpu().numpy()
-            if observe:
-                observe(rows, output, best_tokens[:, 0])
-        return merge(
-            windows, logits, tokens, no_answer if self.experiment.allow_no_answer else None
-        )
-
     def predict(self, examples: pa.Table) -> list[str]:
         windows = self.windows(examples)
-        best = self.candidates(windows, count=1).places[:, 0]
+        best = self.network.candidates(windows, count=1).places[:, 0]
         return [
             context[windows[number].starts[first] : windows[number].ends[last]] if first else ""
             for context, (number, first, last) in zip(
@@ -120,5 +73,9 @@ class Reader(Transformer):
         ]
 
 
-def lengths(windows: list[Window]) -> np.ndarray:
-    return np.array([len(window.ids) for window in windows])
+def tokens_of(examples: pa.Table, answers: int | None) -> Iterator[Tokens]:
+    columns = (examples[name] for name in ("question_ids", "context_ids", "starts", "ends"))
+    for row, lists in enumerate(zip(*columns, strict=True)):
+        question, context, starts, ends = (each.values.to_numpy() for each in lists)
+        spans = examples["spans"][row].as_py()[:answers] if answers != 0 else []
+        yield Tokens(question, context, starts, ends, spans)

@@ -1,12 +1,25 @@
 """Cutting a long context into overlapping windows, each with the question in front."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
-import pyarrow as pa
 
-from alqa.settings import Windows
+if TYPE_CHECKING:
+    from alqa.settings import Windows
+
+
+class Tokens(NamedTuple):
+    """An example, without special tokens."""
+
+    question: np.ndarray
+    context: np.ndarray
+    starts: np.ndarray
+    """Of each context token, in characters."""
+    ends: np.ndarray
+    spans: list[list[int]]
+    """The gold answers, likewise."""
 
 
 @dataclass(frozen=True)
@@ -24,10 +37,12 @@ class Window:
     """(answers, 2): the first and last token of each gold answer that the window holds whole."""
 
 
-def cut(
-    examples: pa.Table, tokenizer: Any, settings: Windows, answers: int | None = 0
-) -> list[Window]:
-    """The windows of all examples, in order, with targets for their first `answers` spans."""
+def lengths(windows: list[Window]) -> np.ndarray:
+    return np.array([len(window.ids) for window in windows])
+
+
+def cut(examples: Iterable[Tokens], tokenizer: Any, settings: "Windows") -> list[Window]:
+    """The windows of all examples, in order."""
     # The tokenizer shows where its special tokens go by encoding a pair of its own.
     probe = tokenizer("a", "b", return_token_type_ids=True)
     parts = np.array(probe.sequence_ids(), dtype=float)
@@ -43,13 +58,10 @@ def cut(
     longest_question = min(settings.question, (space - settings.overlap) // 2)
 
     windows = []
-    columns = (examples[name] for name in ("question_ids", "context_ids", "starts", "ends"))
-    for row, lists in enumerate(zip(*columns, strict=True)):
-        question, context, starts, ends = (each.values.to_numpy() for each in lists)
+    for row, (question, context, starts, ends, spans) in enumerate(examples):
         question = question[:longest_question]
         head = np.concatenate([ids[before], question, ids[between]])
         head_types = np.r_[types[before], np.full(len(question), types[asked[0]]), types[between]]
-        spans = examples["spans"][row].as_py()[:answers] if answers != 0 else []
         gold = gold_tokens(spans, starts, ends)
         starts, ends = boundaries(starts, ends)
         room = space - len(question)

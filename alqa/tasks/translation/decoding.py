@@ -1,14 +1,91 @@
-"""Greedy decoding that keeps each token's likelihood, and stops working on finished sentences."""
+"""From the tokens of sources to those of their translations."""
 
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 import torch
+from transformers import GenerationConfig
+
+from alqa.tasks.batches import Result, in_batches, model_inputs
+from alqa.tasks.hardware import BATCH_TOKENS, DEVICE
+
+Inputs = dict[str, torch.Tensor]
+
+
+@dataclass(frozen=True)
+class Decoder:
+    model: Any
+    tokenizer: Any
+    precision: str
+    prompt: list[int]
+    """The tokens that the model is given before any text, as in training."""
+    max_tokens: int
+
+    def greedy(self, sources: list[np.ndarray]) -> tuple[list[list[int]], np.ndarray]:
+        """Each translation's tokens, and its length-normalised negative log-likelihood."""
+
+        def decode(inputs: Inputs, limits: torch.Tensor) -> tuple[list[list[int]], torch.Tensor]:
+            return greedy(self.model, inputs, self.prompt, self.tokenizer.eos_token_id, limits)
+
+        sentences: dict[int, list[int]] = {}
+        nll = np.empty(len(sources), np.float32)
+        for rows, (tokens, batch_nll) in self.batches(decode, sources):
+            sentences.update(zip(rows, tokens, strict=True))
+            nll[rows] = batch_nll.cpu().numpy()
+        return [sentences[row] for row in range(len(sources))], nll
+
+    def beam_search(self, sources: list[np.ndarray], beams: int) -> list[list[int]]:
+        base = getattr(self.model, "get_base_model", lambda: self.model)()
+        # Replaced whole, because `generate` fills the gaps of another from the model's own.
+        base.generation_config = GenerationConfig(
+            num_beams=beams,
+            decoder_start_token_id=self.prompt[0],
+            eos_token_id=self.tokenizer.eos_token_id,
+            pad_token_id=self.tokenizer.pad_token_id,
+        )
+
+        def decode(inputs: Inputs, limits: torch.Tensor) -> list[list[int]]:
+            prompt = limits.new_tensor(self.prompt).expand(len(limits), -1)
+            tokens = self.model.generate(
+                **inputs, decoder_input_ids=prompt, max_new_tokens=int(limits.max())
+            )
+            ends = (len(self.prompt) + limits).tolist()
+            return [row[:end] for row, end in zip(tokens.tolist(), ends, strict=True)]
+
+        sentences: dict[int, list[int]] = {}
+        for rows, tokens in self.batches(decode, sources, beams):
+            sentences.update(zip(rows, tokens, strict=True))
+        return [sentences[row] for row in range(len(sources))]
+
+    def batches(
+        self,
+        decode: Callable[[Inputs, torch.Tensor], Result],
+        sources: list[np.ndarray],
+        beams: int = 1,
+    ) -> Iterator[tuple[np.ndarray, Result]]:
+        """`decode` is told how long each translation may be: a model that loops ends there."""
+        longest = max(self.max_tokens - len(self.prompt), 1)
+
+        def translate(rows: np.ndarray) -> Result:
+            batch = [sources[row] for row in rows]
+            inputs = model_inputs(batch, self.tokenizer.pad_token_id, DEVICE)
+            return decode(inputs, (2 * inputs["attention_mask"].sum(1) + 16).clamp(1, longest))
+
+        # A decoder reads all its weights for each token, so it wants larger batches.
+        tokens = 2 * BATCH_TOKENS // beams
+        lengths = np.array([len(source) for source in sources])
+        return in_batches(translate, lengths, tokens, self.precision, "translating")
 
 
 def greedy(
-    model: Any, inputs: dict[str, torch.Tensor], prompt: list[int], end: int, limits: torch.Tensor
+    model: Any, inputs: Inputs, prompt: list[int], end: int, limits: torch.Tensor
 ) -> tuple[list[list[int]], torch.Tensor]:
-    """The tokens after `prompt`, through `end`, and their mean negative log-likelihood."""
+    """The tokens after `prompt`, through `end`, and their mean negative log-likelihood.
+
+    Unlike `generate`, it stops working on the sentences that have ended.
+    """
     mask = inputs["attention_mask"]
     encoded = model.get_encoder()(**inputs).last_hidden_state
     rows = torch.arange(len(mask), device=mask.device)

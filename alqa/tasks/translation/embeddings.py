@@ -1,5 +1,6 @@
 """Sentence embeddings from a frozen encoder."""
 
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -9,8 +10,8 @@ from transformers import MODEL_FOR_MASKED_LM_MAPPING as ENCODERS
 from transformers import AutoModel, AutoTokenizer
 
 from alqa.settings import Experiment
-from alqa.tasks.batches import by_tokens, model_inputs
-from alqa.tasks.hardware import BATCH_TOKENS, DEVICE, autocast
+from alqa.tasks.batches import in_batches, model_inputs
+from alqa.tasks.hardware import BATCH_TOKENS, DEVICE
 from alqa.tasks.inspection import inspect_model
 
 SENTENCES_AT_ONCE = 50_000
@@ -22,16 +23,18 @@ def embed(examples: pa.Table, experiment: Experiment, encoder: Path) -> np.ndarr
     _, longest = inspect_model(encoder, name, ENCODERS, "serve as scoring.encoder")
     tokenizer = AutoTokenizer.from_pretrained(encoder, split_special_tokens=True)
     model = AutoModel.from_pretrained(encoder, dtype=torch.float32).to(DEVICE).eval()
+
+    def first_tokens(ids: list[list[int]], rows: np.ndarray) -> np.ndarray:
+        inputs = model_inputs([np.array(ids[row]) for row in rows], tokenizer.pad_token_id, DEVICE)
+        return model(**inputs).last_hidden_state[:, 0].float().cpu().numpy()
+
     embeddings = np.empty((len(examples), model.config.hidden_size), np.float32)
     for start in range(0, len(examples), SENTENCES_AT_ONCE):
         sources = examples["source"].slice(start, SENTENCES_AT_ONCE).to_pylist()
         ids = tokenizer(sources, truncation=True, max_length=longest)["input_ids"]
-        with torch.no_grad(), autocast(experiment.precision):
-            for rows in by_tokens(np.array([len(row) for row in ids]), BATCH_TOKENS, "embedding"):
-                inputs = model_inputs(
-                    [np.array(ids[row]) for row in rows], tokenizer.pad_token_id, DEVICE
-                )
-                embeddings[start + rows] = (
-                    model(**inputs).last_hidden_state[:, 0].float().cpu().numpy()
-                )
+        lengths = np.array([len(row) for row in ids])
+        for rows, values in in_batches(
+            partial(first_tokens, ids), lengths, BATCH_TOKENS, experiment.precision, "embedding"
+        ):
+            embeddings[start + rows] = values
     return embeddings

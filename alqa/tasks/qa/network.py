@@ -1,0 +1,119 @@
+"""An encoder that marks where, in a window, an answer starts and ends."""
+
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+
+from alqa.tasks.batches import in_batches, model_inputs, pad
+from alqa.tasks.frozen import FrozenEncoder
+from alqa.tasks.hardware import BATCH_TOKENS, DEVICE
+from alqa.tasks.qa.activations import Activations
+from alqa.tasks.qa.spans import Candidates, best_spans, merge
+from alqa.tasks.qa.windows import Window, lengths
+
+NO_ANSWER = np.zeros((1, 2), dtype=int)
+
+
+class Output(NamedTuple):
+    """The model's reading of B windows of T tokens. Padding has logits of -inf."""
+
+    start: torch.Tensor
+    end: torch.Tensor
+    layers: tuple[torch.Tensor, ...]
+    """The last two, (B, T, hidden) each, where asked for."""
+
+
+Observer = Callable[[np.ndarray, Output, torch.Tensor], None]
+"""Sees each batch: its windows' numbers, the output, and the (B, 2) tokens of the best spans."""
+
+
+@dataclass(frozen=True)
+class Network:
+    model: Any
+    tokenizer: Any
+    precision: str
+    longest_answer: int
+    allow_no_answer: bool
+    frozen: FrozenEncoder | None = None
+    cache: Activations | None = None
+
+    @property
+    def trainable(self) -> torch.nn.Module:
+        return self.frozen.top if self.frozen else self.model
+
+    def inputs(self, windows: list[Window]) -> dict[str, torch.Tensor]:
+        inputs = model_inputs([each.ids for each in windows], self.tokenizer.pad_token_id, DEVICE)
+        has_types = getattr(self.model.config, "type_vocab_size", 0) > 1
+        if has_types and "token_type_ids" in self.tokenizer.model_input_names:
+            inputs["token_type_ids"] = pad([window.types for window in windows], 0, DEVICE)
+        return inputs
+
+    def forward(self, windows: list[Window], layers: bool = False) -> Output:
+        inputs = self.inputs(windows)
+        with self.from_cache(windows):
+            output = self.model(**inputs, output_hidden_states=layers)
+        padding = inputs["attention_mask"] == 0
+        return Output(
+            output.start_logits.float().masked_fill(padding, -torch.inf),
+            output.end_logits.float().masked_fill(padding, -torch.inf),
+            output.hidden_states[-2:] if layers else (),
+        )
+
+    def from_cache(self, windows: list[Window]) -> AbstractContextManager[None]:
+        if self.frozen and self.cache:
+            return self.frozen.replaying(self.cache.padded(windows).to(DEVICE))
+        return nullcontext()
+
+    def loss(self, windows: list[Window]) -> torch.Tensor:
+        """The mean of the start and end losses, with a window's targets' probabilities summed."""
+        output = self.forward(windows)
+        gold = [window.targets if len(window.targets) else NO_ANSWER for window in windows]
+        first, last = pad(gold, -1, DEVICE).unbind(-1)
+        log_probs = output.start.log_softmax(-1).gather(1, first.clamp(min=0))
+        log_probs = log_probs + output.end.log_softmax(-1).gather(1, last.clamp(min=0))
+        return -log_probs.masked_fill(first < 0, -torch.inf).logsumexp(-1).mean() / 2
+
+    def outputs(
+        self, windows: list[Window], title: str, layers: bool = False
+    ) -> Iterator[tuple[np.ndarray, Output]]:
+        def read(rows: np.ndarray) -> Output:
+            return self.forward([windows[row] for row in rows], layers)
+
+        return in_batches(read, lengths(windows), BATCH_TOKENS, self.precision, title)
+
+    def activations(self, windows: list[Window]) -> Iterator[tuple[Window, np.ndarray]]:
+        """What the frozen layers make of each window, in any order."""
+
+        def read(rows: np.ndarray) -> np.ndarray:
+            assert self.frozen
+            inputs = self.inputs([windows[row] for row in rows])
+            return self.frozen.activations(inputs).float().cpu().numpy()
+
+        batches = in_batches(read, lengths(windows), BATCH_TOKENS, self.precision, "caching")
+        for rows, values in batches:
+            yield from zip((windows[row] for row in rows), values, strict=True)
+
+    def candidates(
+        self, windows: list[Window], count: int, observe: Observer | None = None
+    ) -> Candidates:
+        logits = np.empty((len(windows), count), np.float32)
+        tokens = np.empty((len(windows), count, 2), np.int64)
+        no_answer = np.empty(len(windows), np.float32)
+        for rows, output in self.outputs(windows, "reading", layers=observe is not None):
+            opens = pad([windows[row].starts for row in rows], -1, DEVICE) >= 0
+            closes = pad([windows[row].ends for row in rows], -1, DEVICE) >= 0
+            best_logits, best_tokens = best_spans(
+                output.start.masked_fill(~opens, -torch.inf),
+                output.end.masked_fill(~closes, -torch.inf),
+                count,
+                self.longest_answer,
+            )
+            logits[rows], tokens[rows] = best_logits.cpu().numpy(), best_tokens.cpu().numpy()
+            no_answer[rows] = (output.start[:, 0] + output.end[:, 0]).cpu().numpy()
+            if observe:
+                observe(rows, output, best_tokens[:, 0])
+        return merge(windows, logits, tokens, no_answer if self.allow_no_answer else None)
