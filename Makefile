@@ -3,7 +3,7 @@ BIN := .venv/bin
 READY := .venv/.ready
 PIP := $(BIN)/pip install --quiet --constraint envs/constraints.txt
 
-.PHONY: run test test-slow test-install test-slurm test-label-studio figures
+.PHONY: run test test-slow test-install test-slurm test-label-studio figures bench
 
 run: $(READY)
 	$(BIN)/alqa run $(STUDY)
@@ -26,6 +26,14 @@ test-slurm: $(READY)
 
 figures: $(READY)
 	$(BIN)/alqa figures
+
+bench: .venv/.peers
+	$(BIN)/python -m benchmarks $(BENCH)
+
+# Without their declared dependencies, which bring Jupyter and replace torch.
+.venv/.peers: $(READY) benchmarks/requirements.txt
+	$(PIP) --no-deps --requirement benchmarks/requirements.txt
+	touch $@
 
 # batchbald_redux is a reference for the tests. Its declared dependencies would replace torch.
 $(READY): pyproject.toml envs/constraints.txt

@@ -1,13 +1,11 @@
-"""How the time and memory of `alqa select` grow with the pool. Linux only.
-
-python benchmarks/pool_size.py data/mrqa/dev/SQuAD.jsonl.gz
-"""
+"""How the time and memory of `alqa select` grow with the pool."""
 
 import csv
 import os
 import subprocess
 import sys
 import time
+from argparse import Namespace
 from itertools import cycle, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -15,6 +13,7 @@ from tempfile import TemporaryDirectory
 from alqa.data.readers import Tally
 from alqa.labelling import Project
 from alqa.labelling.origins import read_items
+from benchmarks.measuring import header, ratio, row
 
 MODEL = "google/bert_uncased_L-2_H-128_A-2"
 SIZES = (10_000, 100_000)
@@ -41,10 +40,12 @@ def measure(pool: Path) -> tuple[float, float]:
     return time.perf_counter() - started, usage.ru_maxrss * 1024 / 1e9
 
 
-with TemporaryDirectory() as folder:
-    times = []
-    for size in SIZES:
-        write_pool(sys.argv[1], size, pool := Path(folder, f"{size}.csv"))
-        seconds, gigabytes = measure(pool)
-        times.append(seconds)
-        print(f"{size:,} rows: {seconds:.0f} s ({seconds / times[0]:.1f}×), {gigabytes:.2f} GB")
+def run(options: Namespace) -> None:
+    source, times = options.data_dir / "mrqa/dev/SQuAD.jsonl.gz", []
+    header("rows", "`alqa select`", "growth")
+    with TemporaryDirectory() as folder:
+        for size in SIZES:
+            write_pool(str(source), size, pool := Path(folder, f"{size}.csv"))
+            seconds, gigabytes = measure(pool)
+            times.append(seconds)
+            row(f"{size:,}", f"{seconds:.0f} s, {gigabytes:.1f} GB", ratio(seconds, times[0]))

@@ -1,0 +1,29 @@
+"""Print the tables of docs/performance.md."""
+
+import argparse
+import subprocess
+import sys
+from importlib import import_module
+from pathlib import Path
+
+USUAL = ["steps", "thesis", "selection", "peers"]
+PARTS = [*USUAL, "projection", "precision", "pool_size"]
+
+parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+parser.add_argument("--parts", nargs="+", choices=PARTS, default=USUAL, help="default: %(default)s")
+parser.add_argument("--data-dir", type=Path, default=Path("data"))
+parser.add_argument("--reader", default="distilbert/distilbert-base-cased-distilled-squad")
+parser.add_argument("--translator", default="google-t5/t5-small")
+parser.add_argument(
+    "--random-weights", action="store_true", help="load only configurations and tokenizers"
+)
+parser.add_argument("--scale", type=float, default=1, help="of the samples; a GPU wants 30 or more")
+options = parser.parse_args()
+
+if len(options.parts) == 1:
+    import_module(f"benchmarks.{options.parts[0]}").run(options)
+else:  # A process each, so that none inherits another's memory.
+    for part in options.parts:
+        command = [sys.executable, "-m", "benchmarks", *sys.argv[1:], "--parts", part]
+        if status := subprocess.call(command):
+            sys.exit(status)
