@@ -33,6 +33,8 @@ export root checkout python
 unshare --mount --net --uts --ipc --pid --fork --kill-child bash -euc '
     hostname localhost
     ip link set lo up
+    # Slurm resolves names with AI_ADDRCONFIG, which finds nothing if 127.0.0.1 is the only address.
+    ip address add 127.0.0.2/8 dev lo
     mount --bind -o ro "$checkout" "$root$checkout"
     mount --bind -o ro "$python" "$root$python"
     mount -t proc proc "$root/proc"
