@@ -4,6 +4,7 @@ import getpass
 import os
 import subprocess
 import time
+from pathlib import Path
 
 import pytest
 
@@ -37,11 +38,11 @@ PartitionName=gpu Nodes=localhost MaxTime=1440
 
 
 @pytest.fixture(scope="session")
-def slurm(tmp_path_factory):
+def slurm():
     assert os.geteuid() != 0, "the daemons never run as root: use make test-slurm"
-    home = tmp_path_factory.mktemp("slurm")
+    home = Path("/tmp/slurm")
     for folder in ("state", "spool"):
-        (home / folder).mkdir()
+        (home / folder).mkdir(parents=True)
     (home / "slurm.conf").write_text(SLURM_CONF.format(user=getpass.getuser(), home=home))
     (home / "gres.conf").write_text("AutoDetect=off\nName=gpu File=/dev/zero\n")
     (home / "cgroup.conf").write_text("CgroupPlugin=disabled\n")

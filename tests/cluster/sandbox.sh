@@ -27,6 +27,9 @@ printf 'root:x:0:\nnogroup:x:65534:\n' >"$root/etc/group"
 echo "127.0.0.1 localhost" >"$root/etc/hosts"
 install -d -m 755 "$root/root" "$root$checkout" "$root$python"
 install -d -m 1777 "$root/tmp"
+# Snakemake's plugin drops SLURM_CONF inside a job, so the default place leads to the test's.
+rm -rf "$root/etc/slurm"
+ln -s /tmp/slurm "$root/etc/slurm"
 
 # The mounts and every process end with these namespaces. There is no /sys inside.
 export root checkout python
