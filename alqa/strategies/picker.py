@@ -1,6 +1,7 @@
 """The batch as it is being picked: which rows are still open, and when it is full."""
 
 import math
+from collections.abc import Iterator
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -108,10 +109,9 @@ class Picker:
     def fill(self, scores: Scores, **columns: np.ndarray) -> None:
         """Pick by scores that do not change until the batch is full. Columns are (N,)."""
         scores = self._checked(scores)
-        ranking = self.ranking(scores)
         # If the groups run out, a second pass takes the best of the rows that the first skipped.
         for filtering in (True, False):
-            for row in ranking:
+            for row in self._ranked(scores):
                 if self.full or (filtering and not self._groups_left):
                     break
                 if self._is_open(row):
@@ -121,6 +121,14 @@ class Picker:
         names = dict.fromkeys(name for record in self._records for name in record)
         columns = {name: np.array([r.get(name, np.nan) for r in self._records]) for name in names}
         return Selection(np.array(self.rows), columns)
+
+    def _ranked(self, scores: Scores) -> Iterator[int]:
+        """As `ranking`, but the rest are sorted only if the leaders do not fill the batch."""
+        cut = max(len(scores) - 2 * self.size, 0)
+        leading = scores >= np.partition(scores, cut)[cut]
+        for part in (leading, ~leading):
+            rows = np.flatnonzero(part)
+            yield from rows[np.lexsort((self._tie_break[rows], -scores[rows]))].tolist()
 
     def _is_open(self, row: int) -> bool:
         if not 0 <= row < len(self._group):

@@ -123,6 +123,14 @@ def check_shape(field: str, array: np.ndarray, lengths: dict[str, tuple[str, int
             raise InputError(f"{other} and {field} differ in {axis}: {expected} against {length}")
 
 
+def sound(field: str, array: np.ndarray) -> bool:
+    lowest, highest = array.min(), array.max()
+    if field in ("probs", "member_probs"):
+        rows = array.reshape(len(array), -1)
+        return lowest >= 0 and highest <= 1.001 and bool(np.einsum("nc->n", rows).all())
+    return np.isfinite([lowest, highest]).all() and (field != "words" or lowest >= 0)
+
+
 def check_values(field: str, array: np.ndarray) -> None:
     if array.dtype.kind != "f":
         return
@@ -131,7 +139,10 @@ def check_values(field: str, array: np.ndarray) -> None:
         if wrong.any():
             raise InputError(f"{field} holds {what}, first in row {wrong.argmax()}")
 
-    # A row's extremes show a NaN too, and need no temporary of the array's size.
+    # Extremes show a NaN too, and need no temporary of the array's size. Those of each row are
+    # slow to find, so they serve only to name a fault.
+    if not array.size or sound(field, array):
+        return
     within_row = tuple(range(1, array.ndim))
     lowest, highest = array.min(axis=within_row), array.max(axis=within_row)
     refuse(~np.isfinite(lowest) | ~np.isfinite(highest), "NaN or infinity")

@@ -1,6 +1,6 @@
 """Prefer what the model is unsure of. The dropout forms ask the members' mean distribution."""
 
-from alqa.strategies.distributions import consensus, shannon_entropy, top_gap
+from alqa.strategies.distributions import consensus, shannon_entropy, top_gap, top_two
 from alqa.strategies.picker import Scores
 from alqa.strategies.requirements import CheckedEvidence, needs
 
@@ -8,7 +8,7 @@ from alqa.strategies.requirements import CheckedEvidence, needs
 @needs("probs")
 def least_confidence(evidence: CheckedEvidence) -> Scores:
     """Prefer examples whose likeliest output is least likely."""
-    return 1 - evidence.probs.max(axis=-1).astype(float)
+    return 1 - top_two(evidence.probs)[0]
 
 
 @needs("probs")
