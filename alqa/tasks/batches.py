@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from tqdm import tqdm
 
-from alqa.tasks.hardware import autocast
+from alqa.tasks.hardware import computing
 
 LENGTH_JITTER = 0.1
 Result = TypeVar("Result")
@@ -22,7 +22,7 @@ def in_batches(
 ) -> Iterator[tuple[np.ndarray, Result]]:
     """Rows and what `infer` makes of them, longest first, with `tokens` to a padded batch."""
     order = np.argsort(-lengths, kind="stable")
-    with torch.no_grad(), autocast(precision), progress(title, int(lengths.sum()), "token") as bar:
+    with torch.no_grad(), computing(precision), progress(title, int(lengths.sum()), "token") as bar:
         while len(order):
             longest = lengths[order[0]]
             rows = order[: max(1, tokens // longest)]

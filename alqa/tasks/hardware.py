@@ -1,8 +1,12 @@
 """Where, and in which precision, models run."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 
 import torch
+
+from alqa.tasks.kernels import QuickKernels
 
 DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
 BATCH_TOKENS = 32_768 if DEVICE.type == "cuda" else 2_048
@@ -14,5 +18,11 @@ if DEVICE.type == "cuda":
     torch.use_deterministic_algorithms(True, warn_only=True)
 
 
-def autocast(precision: str) -> torch.autocast:
-    return torch.autocast(DEVICE.type, torch.bfloat16, enabled=precision == "bf16")
+@contextmanager
+def computing(precision: str) -> Iterator[None]:
+    """Around a model's forward pass."""
+    with (
+        torch.autocast(DEVICE.type, torch.bfloat16, enabled=precision == "bf16"),
+        QuickKernels() if DEVICE.type == "cpu" else nullcontext(),
+    ):
+        yield

@@ -12,7 +12,7 @@ from safetensors.torch import load_file, save_file
 
 from alqa.files import atomic
 from alqa.tasks.batches import progress, shuffled
-from alqa.tasks.hardware import autocast
+from alqa.tasks.hardware import computing
 
 if TYPE_CHECKING:
     from alqa.settings import Training
@@ -54,7 +54,7 @@ def train(
         while True:
             try:
                 for part in np.array_split(rows, min(parts, len(rows))):
-                    with autocast(precision):
+                    with computing(precision):
                         loss = loss_of(part) * float(terms[part].sum() / terms[rows].sum())
                     loss.backward()
                 return parts

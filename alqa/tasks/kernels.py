@@ -1,0 +1,87 @@
+"""Quicker forms of the operations on which a processor spends most of a transformer's time."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional
+from torch.overrides import TorchFunctionMode
+
+FEWEST_ROWS = 128
+"""For fewer, preparing a oneDNN kernel costs more than it saves."""
+
+
+class QuickKernels(TorchFunctionMode):
+    """While this is entered, any model's own code calls the functions below."""
+
+    def __torch_function__(
+        self, func: Callable[..., Any], types: Any, args: Any = (), kwargs: Any = None
+    ) -> Any:
+        return REPLACEMENTS.get(func, func)(*args, **(kwargs or {}))
+
+
+def linear(input: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
+    """In fp32 PyTorch multiplies with MKL, which on AMD's processors has half of oneDNN's speed."""
+    rows = input.reshape(-1, input.shape[-1])
+    if len(rows) < FEWEST_ROWS or rows.dtype != torch.float32 or torch.is_autocast_enabled("cpu"):
+        return functional.linear(input, weight, bias)
+    product = functional.linear(rows.to_mkldnn(), weight, bias).to_dense()
+    return product.unflatten(0, input.shape[:-1])
+
+
+def kept(like: Tensor, p: float) -> Tensor:
+    """Ones, and zeros with a probability within 2⁻¹⁷ of `p`. It follows `torch.manual_seed`.
+
+    PyTorch draws a whole random number for each element, where 16 bits will do.
+    """
+    generator = np.random.SFC64(int(torch.randint(2**62, ())))
+    draws = generator.random_raw(like.numel() // 4 + 1).view(np.uint16)[: like.numel()]
+    mask = (draws >= round(p * 2**16)).view(np.uint8)
+    return torch.from_numpy(mask).view(like.shape).to(like.dtype)
+
+
+def dropout(input: Tensor, p: float = 0.5, training: bool = True, inplace: bool = False) -> Tensor:
+    if inplace or not (training and 0 < p < 1):
+        return functional.dropout(input, p, training, inplace)
+    return input * kept(input, p) / (1 - p)
+
+
+def attention(
+    query: Tensor,
+    key: Tensor,
+    value: Tensor,
+    attn_mask: Tensor | None = None,
+    dropout_p: float = 0.0,
+    is_causal: bool = False,
+    *,
+    scale: float | None = None,
+    enable_gqa: bool = False,
+) -> Tensor:
+    """PyTorch's fused attention has no dropout on a processor, and its fallback is slow.
+
+    One sequence at a time, the (heads, T, T) weights stay in the processor's cache.
+    """
+    if not 0 < dropout_p < 1 or is_causal or enable_gqa or query.ndim != 4:
+        return functional.scaled_dot_product_attention(
+            query, key, value, attn_mask, dropout_p, is_causal, scale=scale, enable_gqa=enable_gqa
+        )
+    query = query * (query.shape[-1] ** -0.5 if scale is None else scale)
+    if attn_mask is None:
+        attn_mask = query.new_zeros(())
+    elif attn_mask.dtype == torch.bool:
+        attn_mask = torch.where(attn_mask, 0.0, torch.finfo(query.dtype).min).to(query.dtype)
+    biases = attn_mask.expand(*query.shape[:-1], key.shape[-2])
+    outputs = []
+    for queries, keys, values, bias in zip(query, key, value, biases, strict=True):
+        weights = (queries @ keys.mT).add_(bias).softmax(-1)
+        outputs.append((weights * kept(weights, dropout_p)) @ values)
+    return torch.stack(outputs) / (1 - dropout_p)
+
+
+REPLACEMENTS: dict[Callable[..., Any], Callable[..., Any]] = {
+    functional.dropout: dropout,
+    functional.scaled_dot_product_attention: attention,
+    **({functional.linear: linear} if torch.backends.mkldnn.is_available() else {}),
+}
