@@ -31,6 +31,8 @@ from benchmarks.simulated import BATCH
 
 Peers = dict[str, Callable[[], Any]]
 SHORTLIST, SAMPLES = 2000, 1000
+JOINT_BATCH = 50
+"""Of BatchBALD, on both sides: the peer takes about a second for each pick."""
 
 
 def run(options: Namespace) -> None:
@@ -50,7 +52,8 @@ def run(options: Namespace) -> None:
     for name, peers_of in contests.items():
         size = round(simulated.POOL * options.scale)
         evidence = simulated.evidence(find_strategy(name).needs, size)
-        found = race({"alqa": partial(select, name, evidence, BATCH), **peers_of(evidence)}, 20)
+        batch = JOINT_BATCH if name == "batch_bald" else BATCH
+        found = race({"alqa": partial(select, name, evidence, batch), **peers_of(evidence)}, 20)
         own = found.pop("alqa")
         # Where the picks do not depend on chance, a peer with other ones is not correct.
         by_chance = name in ("batch_bald", "kmeans", "badge")
@@ -89,11 +92,11 @@ def bald(evidence: Any) -> Peers:
 
 def batch_bald(evidence: Any) -> Peers:
     """With alqa's shortlist and samples, and a new joint wherever alqa starts one."""
-    joints = np.bincount(choose("batch_bald", evidence, BATCH).columns["joint"])
+    joints = np.bincount(choose("batch_bald", evidence, JOINT_BATCH).columns["joint"])
     log_probs = torch.from_numpy(evidence.member_probs).log()
 
     def pick() -> list[int]:
-        ranking, picks = get_bald_batch(log_probs, SHORTLIST + BATCH).indices, []
+        ranking, picks = get_bald_batch(log_probs, SHORTLIST + JOINT_BATCH).indices, []
         for size in joints:
             chosen = get_batchbald_batch(log_probs[ranking[:SHORTLIST]], size, SAMPLES).indices
             picks += [ranking.pop(place) for place in sorted(chosen, reverse=True)]

@@ -11,6 +11,7 @@ from transformers import AutoModelForQuestionAnswering, AutoModelForSeq2SeqLM
 
 from alqa import Evidence, select
 from alqa.tasks.hardware import DEVICE
+from alqa.tasks.kernels import linear
 from alqa.tasks.qa import passes
 from alqa.tasks.qa.windows import lengths
 from alqa.tasks.translation.decoding import Decoder
@@ -29,10 +30,13 @@ def run(options: Namespace) -> None:
     rate = scoring(model, tokenizer, samples.sample(squad, SCORED * options.scale))
     training(model, tokenizer, samples.sample(squad, TRAINED * options.scale))
     matrix = torch.randn(PRODUCT_SIDE, PRODUCT_SIDE, device=DEVICE)
-    peak = 2 * PRODUCT_SIDE**3 / race({"product": lambda: matrix @ matrix})["product"].seconds
+    products = {"usual": lambda: matrix @ matrix}
+    if DEVICE.type == "cpu":
+        products["oneDNN"] = lambda: linear(matrix, matrix)
+    peak = 2 * PRODUCT_SIDE**3 / min(each.seconds for each in race(products).values())
     print(
         f"\nScoring in fp32 does {rate / 1e9:.0f} GFLOP/s on unpadded tokens: "
-        f"{rate / peak:.0%} of a large matrix product's {peak / 1e9:.0f}."
+        f"{rate / peak:.0%} of the quickest large matrix product's {peak / 1e9:.0f}."
     )
 
 
@@ -66,8 +70,8 @@ def scoring(model: Any, tokenizer: Any, examples: list[samples.Question]) -> flo
         probs,
         lambda probs: select("margin", Evidence(probs=probs), len(probs) // 4 + 1),
     )
-    linear = (each for each in model.modules() if isinstance(each, torch.nn.Linear))
-    weights = sum(each.weight.numel() for each in linear)
+    layers = (each for each in model.modules() if isinstance(each, torch.nn.Linear))
+    weights = sum(each.weight.numel() for each in layers)
     attention = 2 * model.config.num_hidden_layers * model.config.hidden_size
     tokens = lengths(windows)
     return 2 * (weights * tokens.sum() + attention * (tokens**2).sum()) / measured.seconds
