@@ -3,7 +3,6 @@ description: >-
   It uses BioASQ's pool alone. Both learning rates were set beforehand, and not tuned.
 task: qa
 model: distilbert/distilbert-base-cased-distilled-squad
-precision: bf16
 seeds: [0, 1, 2]
 strategies: [random]
 budget: {initial: 0, batch: 200, rounds: 1}

@@ -11,6 +11,9 @@ from torch.overrides import TorchFunctionMode
 
 FEWEST_ROWS = 128
 """For fewer, preparing a oneDNN kernel costs more than it saves."""
+PROCESSOR = torch.cpu.get_capabilities()
+ONEDNN_IS_QUICKER = "AMD" in PROCESSOR.get("cpu_name", "") and PROCESSOR.get("avx512_f")
+"""MKL, PyTorch's choice in fp32, has half of oneDNN's speed there. Without AVX-512 it is ahead."""
 
 
 class QuickKernels(TorchFunctionMode):
@@ -23,7 +26,7 @@ class QuickKernels(TorchFunctionMode):
 
 
 def linear(input: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
-    """In fp32 PyTorch multiplies with MKL, which on AMD's processors has half of oneDNN's speed."""
+    """Through oneDNN."""
     rows = input.reshape(-1, input.shape[-1])
     if len(rows) < FEWEST_ROWS or rows.dtype != torch.float32 or torch.is_autocast_enabled("cpu"):
         return functional.linear(input, weight, bias)
@@ -83,5 +86,5 @@ def attention(
 REPLACEMENTS: dict[Callable[..., Any], Callable[..., Any]] = {
     functional.dropout: dropout,
     functional.scaled_dot_product_attention: attention,
-    **({functional.linear: linear} if torch.backends.mkldnn.is_available() else {}),
+    **({functional.linear: linear} if ONEDNN_IS_QUICKER else {}),
 }
