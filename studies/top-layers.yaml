@@ -6,6 +6,7 @@ model: distilbert/distilbert-base-cased-distilled-squad
 seeds: [0, 1, 2]
 strategies: [random]
 budget: {initial: 0, batch: 200, rounds: 1}
+precision: bf16
 keep_last_checkpoint: false
 split: {source: mrqa/dev/BioASQ, skip: 150, test: 300, pool: 400, group_by: question}
 datasets:
