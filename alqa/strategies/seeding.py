@@ -5,6 +5,9 @@ import numpy as np
 from alqa.strategies.geometry import Coverage, dot
 from alqa.strategies.picker import Picker
 
+REJECTIONS = 8
+"""So many in a row show that the old distances have become poor guides."""
+
 
 def spread_out(points: np.ndarray, picker: Picker) -> None:
     """After a first pick, draw rows in proportion to their squared distance from the picks.
@@ -13,11 +16,12 @@ def spread_out(points: np.ndarray, picker: Picker) -> None:
 
     Updating every distance after each pick would read all points each time. Instead, draw by the
     old distances, which can only be too large, and accept with probability true / old: rejection
-    sampling, with the same distribution. Only a rejection brings the distances up to date.
+    sampling, with the same distribution. Only a run of `REJECTIONS` updates all distances.
     """
     coverage = Coverage(points)
     coverage.add(points[picker.rows])
     recent: list[int] = []
+    rejections = 0
     while not picker.full:
         weights = coverage.squared_distances * picker.open
         if not weights.any():
@@ -29,6 +33,7 @@ def spread_out(points: np.ndarray, picker: Picker) -> None:
         if picker.rng.random() < squared_distance / weights[row]:
             picker.pick(row, np.sqrt(squared_distance))
             recent.append(row)
-        else:
+            rejections = 0
+        elif (rejections := rejections + 1) == REJECTIONS:
             coverage.add(points[recent])
             recent.clear()

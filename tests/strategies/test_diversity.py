@@ -62,7 +62,9 @@ def test_kmeans_repeats_whatever_the_openmp_threads(monkeypatch):
     assert scores[0].tolist() == scores[1].tolist()
 
 
-def test_badge_starts_from_the_longest_and_draws_by_squared_distance():
+@pytest.mark.parametrize("rejections", [1, 8])
+def test_badge_starts_from_the_longest_and_draws_by_squared_distance(monkeypatch, rejections):
+    monkeypatch.setattr("alqa.strategies.seeding.REJECTIONS", rejections)
     positions = [10, 0, 1, 4, 7]
     draws = 3000
     seen = Counter(
