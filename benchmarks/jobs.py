@@ -30,7 +30,7 @@ def job_seconds(study: dict[str, Any], options: Namespace) -> dict[str, list[flo
     return seconds
 
 
-def overheads(options: Namespace, **training: int) -> tuple[float, float]:
+def overheads(options: Namespace) -> tuple[float, float]:
     """Of a job that trains and of one that selects, on so few examples that it is all overhead."""
     data = {
         "pool": {"source": "demo/qa", "first": 2},
@@ -40,7 +40,7 @@ def overheads(options: Namespace, **training: int) -> tuple[float, float]:
         "seeds": [0, 1, 2],
         "strategies": ["margin"],
         "budget": {"batch": 1, "rounds": 1},
-        "training": {"epochs": 1, **training},
+        "training": {"epochs": 1},
         "datasets": {"few": data},
     }
     seconds = job_seconds(study, options)

@@ -31,8 +31,8 @@ from benchmarks.simulated import BATCH
 
 Peers = dict[str, Callable[[], Any]]
 SHORTLIST, SAMPLES = 2000, 1000
-JOINT_BATCH = 50
-"""Of BatchBALD, on both sides: the peer takes about a second for each pick."""
+JOINT_BATCH = 20
+"""Of BatchBALD, on both sides: the peer takes seconds for each pick."""
 
 
 def run(options: Namespace) -> None:
@@ -53,7 +53,7 @@ def run(options: Namespace) -> None:
         size = round(simulated.POOL * options.scale)
         evidence = simulated.evidence(find_strategy(name).needs, size)
         batch = JOINT_BATCH if name == "batch_bald" else BATCH
-        found = race({"alqa": partial(select, name, evidence, batch), **peers_of(evidence)}, 20)
+        found = race({"alqa": partial(select, name, evidence, batch), **peers_of(evidence)})
         own = found.pop("alqa")
         # Where the picks do not depend on chance, a peer with other ones is not correct.
         by_chance = name in ("batch_bald", "kmeans", "badge")

@@ -20,7 +20,7 @@ from benchmarks.jobs import overheads
 from benchmarks.measuring import header, measure, race, ratio, row
 from benchmarks.workload import Design, Steps
 
-SAMPLE, MEMBERS_TIMED, TOP_LAYERS = 24, 2, 1
+SAMPLE, MEMBERS_TIMED, TOP_LAYERS = 16, 2, 1
 
 
 def run(options: Namespace) -> None:
@@ -68,17 +68,14 @@ def step_costs(
     has_workflow = find_spec("snakemake") and not options.random_weights
     if not has_workflow:
         print("\nThe overhead of jobs is left out: it needs the workflow, and stored weights.")
-    whole, top = (
-        overheads(options, **keys) if has_workflow else (0, 0)
-        for keys in ({}, {"top_layers": TOP_LAYERS})
-    )
+    overhead = overheads(options) if has_workflow else (0, 0)
     costs = {
         side: Steps(
             read[side].seconds / len(examples),
             reread[side].seconds / len(examples) / (1 if side == "baseline" else MEMBERS_TIMED),
             trained[side].seconds / len(examples),
             caching.get(side, 0),
-            *(top if side in caching else whole),
+            *overhead,
         )
         for side in sides
     }
