@@ -1,14 +1,14 @@
 description: >-
-  One seed on real BioASQ questions, in about half an hour on two cores. It shows that training
-  helps; one seed cannot show which strategy is best.
+  Three seeds on real BioASQ questions, within half an hour on two cores, by training only the top
+  layer. It shows that training helps; its test set is too small to tell close strategies apart.
 task: qa
 model: distilbert/distilbert-base-cased-distilled-squad
-seeds: [0]
+seeds: [0, 1, 2]
 strategies: [random, margin, kcenter]
-budget: {initial: 0, batch: 20, rounds: 2}
-training: {epochs: 3, learning_rate: 3e-5, batch_size: 8}
+budget: {initial: 0, batch: 40, rounds: 2}
+training: {top_layers: 1, epochs: 3, learning_rate: 1e-4, batch_size: 8}
 datasets:
   bioasq:
-    pool: {source: mrqa/dev/BioASQ, skip: 150, sample: 300}
+    pool: {source: mrqa/dev/BioASQ, skip: 150, sample: 400}
     test: {source: mrqa/dev/BioASQ, first: 150}
     group_by: question
