@@ -7,6 +7,8 @@ from alqa.strategies.picker import Picker
 
 REJECTIONS = 8
 """So many in a row show that the old distances have become poor guides."""
+RECENT = 512
+"""Each draw is measured against the picks since the last update: at most so many."""
 
 
 def spread_out(points: np.ndarray, picker: Picker) -> None:
@@ -16,7 +18,7 @@ def spread_out(points: np.ndarray, picker: Picker) -> None:
 
     Updating every distance after each pick would read all points each time. Instead, draw by the
     old distances, which can only be too large, and accept with probability true / old: rejection
-    sampling, with the same distribution. Only a run of `REJECTIONS` updates all distances.
+    sampling, with the same distribution. Updates are then seldom needed.
     """
     coverage = Coverage(points)
     coverage.add(points[picker.rows])
@@ -34,6 +36,8 @@ def spread_out(points: np.ndarray, picker: Picker) -> None:
             picker.pick(row, np.sqrt(squared_distance))
             recent.append(row)
             rejections = 0
-        elif (rejections := rejections + 1) == REJECTIONS:
+        else:
+            rejections += 1
+        if rejections == REJECTIONS or len(recent) == RECENT:
             coverage.add(points[recent])
             recent.clear()
