@@ -128,7 +128,7 @@ def sound(field: str, array: np.ndarray) -> bool:
     if field in ("probs", "member_probs"):
         rows = array.reshape(len(array), -1)
         return lowest >= 0 and highest <= 1.001 and bool(np.einsum("nc->n", rows).all())
-    return np.isfinite([lowest, highest]).all() and (field != "words" or lowest >= 0)
+    return bool(np.isfinite([lowest, highest]).all()) and (field != "words" or lowest >= 0)
 
 
 def check_values(field: str, array: np.ndarray) -> None:
