@@ -1,6 +1,6 @@
 description: >-
   Three seeds on real BioASQ questions, within half an hour on two cores, by training only the top
-  layer. It shows that training helps; its test set is too small to tell close strategies apart.
+  layer. Its test set, the thesis's, has 26 distinct questions: too few to show a small change.
 task: qa
 model: distilbert/distilbert-base-cased-distilled-squad
 seeds: [0, 1, 2]
