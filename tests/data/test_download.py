@@ -9,7 +9,8 @@ from alqa.data import catalogue
 
 BODY = gzip.compress(
     b'{"context": "Red.", "qas": [{"qid": "a", "question": "Which?", "answers": ["Red"]},'
-    b'{"qid": "b", "question": "Which?", "answers": ["Blue"]}]}\n'
+    b'{"qid": "b", "question": "Which?", "answers": ["Blue"]}]}\n',
+    mtime=0,  # The checksum is part of a test's id, on which parallel workers must agree.
 )
 MD5 = hashlib.md5(BODY).hexdigest()
 NAME = "mrqa/dev/DROP"
