@@ -10,15 +10,15 @@ from alqa import Evidence, select
 from benchmarks import baseline, samples
 from benchmarks.jobs import job_seconds
 from benchmarks.measuring import header, measure, row
-from benchmarks.thesis import step_costs
+from benchmarks.thesis import SAMPLE, step_costs
 from benchmarks.workload import EPOCHS, MEMBERS, Design
 
-DESIGN = Design(("random", "margin", "bald"), ("none",), pool=24, test=12, batch=6, rounds=2)
+DESIGN = Design(("random", "margin", "bald"), ("none",), pool=16, test=8, batch=4, rounds=2)
 
 
 def run(options: Namespace) -> None:
     examples = samples.questions(options, "BioASQ")[: DESIGN.pool + DESIGN.test]
-    costs, _ = step_costs(options, samples.sample(examples, 18))
+    costs, _ = step_costs(options, samples.sample(examples, SAMPLE), ["fp32"])
     data = {
         "pool": {"source": "mrqa/dev/BioASQ", "first": DESIGN.pool},
         "test": {"source": "mrqa/dev/BioASQ", "skip": DESIGN.pool, "first": DESIGN.test},

@@ -25,7 +25,7 @@ SAMPLE, MEMBERS_TIMED, TOP_LAYERS = 16, 2, 1
 
 def run(options: Namespace) -> None:
     examples = samples.sample(samples.questions(options, "BioASQ"), SAMPLE * options.scale)
-    costs, peaks = step_costs(options, examples)
+    costs, peaks = step_costs(options, examples, samples.precisions())
     design = Design()
     usual = design.by_baseline().times(costs["baseline"])
     steps = ("read", "read with dropout", "train", "model job", "select job")
@@ -38,7 +38,7 @@ def run(options: Namespace) -> None:
 
 
 def step_costs(
-    options: Namespace, examples: list[samples.Question]
+    options: Namespace, examples: list[samples.Question], precisions: list[str]
 ) -> tuple[dict[str, Steps], dict[str, float]]:
     """For the baseline and each of alqa's modes: the seconds of a step, and the peak memory."""
     model, tokenizer = samples.load(AutoModelForQuestionAnswering, options.reader, options)
@@ -52,7 +52,7 @@ def step_costs(
     }
     caching = {}
     with TemporaryDirectory() as folder:
-        for precision in samples.precisions():
+        for precision in precisions:
             network = ours.network(model, tokenizer, precision)
             sides[precision] = steps_of(network, windows)
             network = replace(network, frozen=FrozenEncoder(model, TOP_LAYERS))
