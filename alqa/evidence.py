@@ -27,6 +27,8 @@ class Evidence:
     """(N,)"""
     texts: np.ndarray | None = None
     """(N,): the question, or the source sentence."""
+    labelled_texts: np.ndarray | None = None
+    """(L,)"""
     words: np.ndarray | None = None
     """(N,): how many words a labeller has to read."""
     contexts: np.ndarray | None = None

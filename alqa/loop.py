@@ -91,6 +91,7 @@ def gather(this: Round, needs: frozenset[str], arrays: Mapping[str, np.ndarray])
     described: dict[str, Callable[[], np.ndarray]] = {
         "ids": lambda: this.unlabelled["id"].to_numpy(),
         "texts": lambda: this.unlabelled[columns.texts[0]].to_numpy(),
+        "labelled_texts": lambda: take(this.pool, this.labelled)[columns.texts[0]].to_numpy(),
         "words": lambda: count_words(this.unlabelled, columns),
         "contexts": lambda: group_numbers(this.pool, "context")[this.candidates],
         "labelled_contexts": lambda: group_numbers(this.pool, "context")[this.labelled],

@@ -6,6 +6,7 @@ from alqa import Evidence
 
 POOL, HIDDEN, CANDIDATES, MEMBERS, LABELLED, BATCH = 86_588, 768, 20, 10, 2_000, 500
 TOPICS, QUESTIONS_A_CONTEXT = 200, 5
+SENTENCE_WORDS, VOCABULARY = 20, 50_000
 
 
 def evidence(needs: frozenset[str], size: int) -> Evidence:
@@ -27,6 +28,10 @@ def evidence(needs: frozenset[str], size: int) -> Evidence:
         logits /= logits.sum(axis=-1, keepdims=True)
         return logits
 
+    def sentences(count: int) -> np.ndarray:
+        words = rng.zipf(1.2, (count, SENTENCE_WORDS)) % VOCABULARY
+        return np.array([" ".join(map(str, row)) for row in words.tolist()], dtype=object)
+
     contexts = size // QUESTIONS_A_CONTEXT
     makers = {
         "probs": lambda: softmax(2 * normal(size, CANDIDATES)),
@@ -39,6 +44,8 @@ def evidence(needs: frozenset[str], size: int) -> Evidence:
         "labelled_embeddings": lambda: points(LABELLED, HIDDEN),
         "gradients": lambda: points(size, 2 * HIDDEN),
         "gradient_lengths": lambda: rng.random((size, CANDIDATES)),
+        "texts": lambda: sentences(size),
+        "labelled_texts": lambda: sentences(LABELLED),
         "words": lambda: rng.integers(20, 300, size),
         "contexts": lambda: rng.integers(contexts, size=size),
         "labelled_contexts": lambda: rng.integers(contexts, size=LABELLED),

@@ -86,6 +86,7 @@ def test_tasks_serve_the_strategies_that_the_papers_use_on_them():
         "longest",
         "kmeans",
         "kcenter",
+        "typiclust",
     }
     assert set(STRATEGIES) - served["classification"] == {"longest"}
 

@@ -27,6 +27,7 @@ STRATEGIES = {
     "vote_entropy": "disagreement:vote_entropy",
     "kmeans": "kmeans:kmeans",
     "kcenter": "kcenter:kcenter",
+    "typiclust": "typiclust:typiclust",
     "badge": "badge:badge",
     "egl": "impact:egl",
     "density": "impact:density",
@@ -39,6 +40,7 @@ STRATEGIES = {
 FILTERS = {
     "none": "filters:none",
     "unique_context": "filters:unique_context",
+    "unique_question": "filters:unique_question",
     "unique_embedding": "unique_embedding:unique_embedding",
 }
 

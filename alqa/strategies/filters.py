@@ -1,5 +1,7 @@
 """A filter groups the examples; a batch then holds at most one of each unlabelled group."""
 
+from collections.abc import Hashable, Iterable
+
 import numpy as np
 
 from alqa.strategies.picker import Groups
@@ -14,9 +16,23 @@ def none(evidence: CheckedEvidence, size: int, rng: np.random.Generator) -> None
 @needs("contexts", "labelled_contexts")
 def unique_context(evidence: CheckedEvidence, size: int, rng: np.random.Generator) -> Groups:
     """A group is a context."""
-    numbers: dict[object, int] = {}
-    pool, labelled = (
-        np.array([numbers.setdefault(context, len(numbers)) for context in contexts], dtype=int)
-        for contexts in (evidence.contexts, evidence.labelled_contexts)
-    )
-    return Groups(pool, labelled)
+    return equal_values(evidence.contexts, evidence.labelled_contexts)
+
+
+@needs("texts", "labelled_texts")
+def unique_question(evidence: CheckedEvidence, size: int, rng: np.random.Generator) -> Groups:
+    """A group is a question, or a source sentence, whatever its letter case and spacing."""
+
+    def folded(text: str) -> str:
+        return " ".join(text.casefold().split())
+
+    return equal_values(map(folded, evidence.texts), map(folded, evidence.labelled_texts))
+
+
+def equal_values(pool: Iterable[Hashable], labelled: Iterable[Hashable]) -> Groups:
+    numbers: dict[Hashable, int] = {}
+
+    def numbered(values: Iterable[Hashable]) -> np.ndarray:
+        return np.array([numbers.setdefault(value, len(numbers)) for value in values], dtype=int)
+
+    return Groups(numbered(pool), numbered(labelled))

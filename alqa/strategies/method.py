@@ -8,6 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from alqa.errors import InputError, suggest
+from alqa.strategies.picker import Picker
+from alqa.strategies.stochastic import draw
 
 RESERVED = ("strategy", "evidence", "size", "seed", "filter", "unit")
 """The parameters of `select`, beside which the options travel."""
@@ -39,9 +41,27 @@ class Method:
             if parameter.kind in (Parameter.POSITIONAL_OR_KEYWORD, Parameter.KEYWORD_ONLY)
         }
 
+    @property
+    def drawing_options(self) -> dict[str, Parameter]:
+        """Those of `draw`, which a strategy that returns scores has besides its own."""
+        parameters = [] if self.takes_picker else signature(draw).parameters.values()
+        return {
+            parameter.name: parameter
+            for parameter in parameters
+            if parameter.kind is Parameter.KEYWORD_ONLY and parameter.name not in self.options
+        }
+
+    def run(self, evidence: Any, picker: Picker, options: Mapping[str, Any]) -> None:
+        drawing = {name: options[name] for name in self.drawing_options if name in options}
+        own = {name: value for name, value in options.items() if name not in drawing}
+        if self.takes_picker:
+            self.function(evidence, picker, **own)
+        else:
+            draw(self.function(evidence, **own), picker, **drawing)
+
     def check_options(self, options: Mapping[str, Any]) -> dict[str, Any]:
         """Refuse what the signature does not allow; return the values in their annotated types."""
-        known = self.options
+        known = self.options | self.drawing_options
         takes_any = any(parameter.kind is Parameter.VAR_KEYWORD for parameter in self._parameters)
         for name in options:
             if name not in known and not takes_any:
@@ -49,6 +69,8 @@ class Method:
                 raise InputError(f"strategy '{self.name}' has no option '{name}': {fix}")
             if name in RESERVED:
                 raise InputError(f"strategy '{self.name}': '{name}' cannot name an option")
+        if "coldness" in self.drawing_options.keys() & options and not options.get("noise"):
+            raise InputError(f"strategy '{self.name}': 'coldness' needs the option 'noise'")
         for name, parameter in known.items():
             if parameter.default is Parameter.empty and name not in options:
                 raise InputError(f"strategy '{self.name}' needs a value for its option '{name}'")

@@ -74,13 +74,13 @@ class Picker:
     def best(self, scores: Scores) -> int:
         """The open row with the highest score. The seed breaks ties."""
         rows = np.flatnonzero(self.open)
-        open_scores = self._checked(scores)[rows]
+        open_scores = self.checked(scores)[rows]
         tied = rows[open_scores == open_scores.max()]
         return int(tied[self._tie_break[tied].argmin()])
 
     def ranking(self, scores: Scores) -> np.ndarray:
         """All rows, open or not, from the highest score down. The seed breaks ties."""
-        return np.lexsort((self._tie_break, -self._checked(scores)))
+        return np.lexsort((self._tie_break, -self.checked(scores)))
 
     def pick(self, row: int, score: float, **columns: float) -> None:
         """Add an open row to the batch, and record its score and any further columns."""
@@ -108,7 +108,7 @@ class Picker:
 
     def fill(self, scores: Scores, **columns: np.ndarray) -> None:
         """Pick by scores that do not change until the batch is full. Columns are (N,)."""
-        scores = self._checked(scores)
+        scores = self.checked(scores)
         # If the groups run out, a second pass takes the best of the rows that the first skipped.
         for filtering in (True, False):
             for row in self._ranked(scores):
@@ -122,6 +122,18 @@ class Picker:
         columns = {name: np.array([r.get(name, np.nan) for r in self._records]) for name in names}
         return Selection(np.array(self.rows), columns)
 
+    def checked(self, scores: Scores) -> Scores:
+        """In double precision, if they are one number for each row."""
+        scores = np.asarray(scores)
+        if scores.shape != self._group.shape or scores.dtype.kind not in "biuf":
+            raise InputError(
+                f"the strategy must give one number for each of the {len(self._group)} rows, "
+                f"not {scores.dtype} values of shape {scores.shape}"
+            )
+        if (undefined := np.isnan(scores)).any():
+            raise InputError(f"the strategy's score for row {undefined.argmax()} is NaN")
+        return scores.astype(np.float64, copy=False)
+
     def _ranked(self, scores: Scores) -> Iterator[int]:
         """As `ranking`, but the rest are sorted only if the leaders do not fill the batch."""
         cut = max(len(scores) - 2 * self.size, 0)
@@ -134,14 +146,3 @@ class Picker:
         if not 0 <= row < len(self._group):
             return False
         return self._group_open[self._group[row]] if self._groups_left else self._unpicked[row]
-
-    def _checked(self, scores: Scores) -> Scores:
-        scores = np.asarray(scores)
-        if scores.shape != self._group.shape or scores.dtype.kind not in "biuf":
-            raise InputError(
-                f"the strategy must give one number for each of the {len(self._group)} rows, "
-                f"not {scores.dtype} values of shape {scores.shape}"
-            )
-        if (undefined := np.isnan(scores)).any():
-            raise InputError(f"the strategy's score for row {undefined.argmax()} is NaN")
-        return scores.astype(np.float64, copy=False)

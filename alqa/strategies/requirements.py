@@ -10,7 +10,7 @@ from alqa.evidence import FIELDS, Evidence
 
 Function = TypeVar("Function", bound=Callable[..., object])
 
-LABELLED = ("labelled_embeddings", "labelled_contexts")
+LABELLED = ("labelled_embeddings", "labelled_texts", "labelled_contexts")
 """These may be left out, which says that nothing is labelled yet."""
 
 NUMERIC_AXES = {
@@ -37,6 +37,7 @@ class CheckedEvidence(Evidence):
     gradient_lengths: np.ndarray
     ids: np.ndarray
     texts: np.ndarray
+    labelled_texts: np.ndarray
     words: np.ndarray
     contexts: np.ndarray
     labelled_contexts: np.ndarray
@@ -78,7 +79,8 @@ def checked(evidence: Evidence, fields: Collection[str]) -> CheckedEvidence:
     arrays = {f: as_array(f, value) for f in FIELDS if (value := getattr(evidence, f)) is not None}
     if "embeddings" in arrays and not len(arrays.get("labelled_embeddings", ())):
         arrays["labelled_embeddings"] = arrays["embeddings"][:0]
-    arrays.setdefault("labelled_contexts", np.empty(0, dtype=object))
+    for field in ("labelled_texts", "labelled_contexts"):
+        arrays.setdefault(field, np.empty(0, dtype=object))
 
     if not pool_size(Evidence(**arrays)):
         raise InputError("the pool is empty")
@@ -132,6 +134,10 @@ def sound(field: str, array: np.ndarray) -> bool:
 
 
 def check_values(field: str, array: np.ndarray) -> None:
+    if field in ("texts", "labelled_texts"):
+        for row, text in enumerate(array):
+            if not isinstance(text, str):
+                raise InputError(f"{field} holds {text!r} in row {row}, which is not text")
     if array.dtype.kind != "f":
         return
 

@@ -63,10 +63,7 @@ def choose(
     strategy_rng, filter_rng = np.random.default_rng(seed).spawn(2)
     groups = grouping.function(evidence, expected_picks(costs, size), filter_rng)
     picker = Picker(costs, size, strategy_rng, groups)
-    if method.takes_picker:
-        method.function(evidence, picker, **options)
-    else:
-        picker.fill(method.function(evidence, **options))
+    method.run(evidence, picker, options)
     if not picker.full:
         raise InputError(
             f"strategy '{method.name}' stopped after {len(picker.rows)} picks: "

@@ -69,7 +69,7 @@ TASKS = {
                 "alqa.tasks.qa.evidence:dropout", ("member_probs",), after="plain", seeded=True
             ),
         },
-        describes=("ids", "texts", "words", "contexts", "labelled_contexts"),
+        describes=("ids", "texts", "labelled_texts", "words", "contexts", "labelled_contexts"),
         settings=("precision", "windows", "allow_no_answer"),
     ),
     "translation": Task(
@@ -79,7 +79,7 @@ TASKS = {
         check_model="alqa.tasks.translation.check:check_model",
         embed="alqa.tasks.translation.embeddings:embed",
         passes={"likelihood": Pass("alqa.tasks.translation.evidence:likelihood", ("nll",))},
-        describes=("ids", "texts", "words"),
+        describes=("ids", "texts", "labelled_texts", "words"),
         settings=("precision", "languages", "generation"),
         plane=True,
     ),

@@ -42,12 +42,12 @@ def train(
         {"params": [weight for weight in weights if weight.ndim <= 1], "weight_decay": 0},
     ]
     optimizer = torch.optim.AdamW(groups, weight_decay=training.weight_decay, fused=True)
-    steps = training.epochs * math.ceil(len(lengths) / training.batch_size)
+    steps_an_epoch = math.ceil(len(lengths) / training.batch_size)
+    epochs = max(training.epochs, math.ceil(training.min_updates / max(steps_an_epoch, 1)))
+    steps = epochs * steps_an_epoch
     done = restore(resume, weights, optimizer) if resume and resume.exists() else 0
     rng = np.random.default_rng(seed)
-    batches = (
-        rows for _ in range(training.epochs) for rows in shuffled(lengths, training.batch_size, rng)
-    )
+    batches = (rows for _ in range(epochs) for rows in shuffled(lengths, training.batch_size, rng))
 
     def backward(rows: np.ndarray, parts: int) -> int:
         """Accumulate the batch's gradient in `parts`, or in more if memory runs out."""

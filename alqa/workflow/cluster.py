@@ -106,10 +106,9 @@ def words_read(job: Job) -> float:
     budget = experiment.budget
     labelled = (budget.initial + job.number * budget.batch) * (1 if budget.in_words else words_each)
     trained = facts["pool_words"] if isinstance(job, Full) else labelled
-    return (
-        trained * TRAINING_PASSES * experiment.training.epochs
-        + facts["test"] * words_each * decoding
-    )
+    training = experiment.training
+    seen = max(trained * training.epochs, training.min_updates * training.batch_size * words_each)
+    return seen * TRAINING_PASSES + facts["test"] * words_each * decoding
 
 
 def megabytes_of_data(job: Job) -> int:

@@ -13,7 +13,7 @@ def softmax(logits):
 def make_evidence():
     """Every field, as the workflow hands it over: single precision, read-only, zero-padded.
 
-    Row i has context i % 12, and an embedding close to that context's. Contexts 0-2 are labelled.
+    Row i has context i % 12, its text, and an embedding close to its. Contexts 0-2 are labelled.
     """
 
     def make(rows=60, copies_of_one=False):
@@ -33,11 +33,13 @@ def make_evidence():
         }
         arrays = {field: array.astype(np.float32) for field, array in numbers.items()}
         arrays |= {"words": rng.integers(1, 40, rows), "contexts": contexts}
+        arrays["texts"] = np.array([f"about topic {context}" for context in contexts], object)
         if copies_of_one:
             arrays = {field: array[[0] * rows] for field, array in arrays.items()}
         arrays |= {
             "ids": np.arange(rows),
             "labelled_embeddings": centres[:3].astype(np.float32),
+            "labelled_texts": np.array([f"About  topic {each}" for each in range(3)], object),
             "labelled_contexts": np.arange(3),
         }
         for array in arrays.values():

@@ -7,6 +7,7 @@ import pytest
 
 from alqa import Evidence, select
 from alqa.strategies.catalogue import FILTERS, STRATEGIES, find_filter, find_strategy
+from alqa.strategies.requirements import LABELLED
 from alqa.strategies.selection import choose
 
 every_strategy = pytest.mark.parametrize("strategy", STRATEGIES)
@@ -34,7 +35,7 @@ def test_a_batch_is_distinct_rows_that_repeat_for_a_seed(make_evidence, strategy
     assert again.tolist() == rows.tolist()
 
 
-@pytest.mark.parametrize("filter", ["unique_context", "unique_embedding"])
+@pytest.mark.parametrize("filter", sorted(FILTERS.keys() - {"none"}))
 @every_strategy
 def test_the_filter_holds(make_evidence, strategy, filter):
     # Twelve contexts are twelve tight clusters. Three are labelled, so nine picks take the rest.
@@ -77,7 +78,7 @@ def test_the_whole_pool_can_be_picked(make_evidence, strategy, filter):
 @every_strategy
 def test_nothing_needs_to_be_labelled(make_evidence, strategy, filter):
     absent, empty = (
-        replace(make_evidence(), labelled_embeddings=nothing, labelled_contexts=nothing)
+        replace(make_evidence(), **dict.fromkeys(LABELLED, nothing))
         for nothing in (None, np.array([]))
     )
     rows = select(strategy, absent, 12, filter=filter)

@@ -51,6 +51,7 @@ SPARE = [
 FILTERS: dict[str, Look] = {
     "none": {"linestyle": "-", "marker": "o"},
     "unique_context": {"linestyle": (0, (4, 1.5)), "marker": "s", "markerfacecolor": "white"},
+    "unique_question": {"linestyle": "-.", "marker": "D", "markerfacecolor": "white"},
     "unique_embedding": {"linestyle": (0, (1, 1)), "marker": "^", "markerfacecolor": "white"},
 }
 MOST_LINES = 6
