@@ -39,7 +39,7 @@ def measure(work: Callable[[], Any]) -> Measured:
     return Measured(seconds, int(kilobytes) * 1024 / 1e9, result)
 
 
-def race(sides: Mapping[str, Callable[[], Any]], allowance: float = 20) -> dict[str, Measured]:
+def race(sides: Mapping[str, Callable[[], Any]], allowance: float = 14) -> dict[str, Measured]:
     """The sides take turns. One that has spent `allowance` seconds is not repeated again."""
     runs: dict[str, list[Measured]] = {name: [] for name in sides}
     for _ in range(REPEATS):

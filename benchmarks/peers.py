@@ -31,7 +31,7 @@ from benchmarks.simulated import BATCH
 
 Peers = dict[str, Callable[[], Any]]
 SHORTLIST, SAMPLES = 2000, 1000
-JOINT_BATCH = 20
+JOINT_BATCH = 10
 """Of BatchBALD, on both sides: the peer takes seconds for each pick."""
 
 

@@ -13,24 +13,23 @@ from benchmarks import simulated
 from benchmarks.measuring import Measured, header, race, ratio, row
 from benchmarks.simulated import BATCH
 
-ALLOWANCE = 6
+ALLOWANCE = 3
 
 
 def run(options: Namespace) -> None:
     size = round(simulated.POOL * options.scale)
-    header("selection", "alone", "`unique_context`", "`unique_embedding`", "from a tenth")
+    header("selection", "`unique_context`", "`unique_embedding`", "from a tenth")
     # The clusters are the same for every strategy, so they are found once, and their time added.
     clustered, small = clustering(size), clustering(size // 10)
-    row("the filter's clusters", "", "", clustered, ratio(clustered.seconds, small.seconds))
+    row("the filter's clusters", "", clustered, ratio(clustered.seconds, small.seconds))
     for name in STRATEGIES:
-        found = selections(name, size, clustered.result)
-        within = found.pop("clusters")
+        by_context = selection(name, size)
+        within = selection(name, size, clustered.result)
         both = Measured(
             within.seconds + clustered.seconds, max(within.gigabytes, clustered.gigabytes), None
         )
-        evidence = simulated.evidence(find_strategy(name).needs, size // 10)
-        tenth = race({name: partial(select, name, evidence, BATCH)}, ALLOWANCE)[name]
-        row(f"`{name}`", *found.values(), both, ratio(found["alone"].seconds, tenth.seconds))
+        tenth = selection(name, size // 10)
+        row(f"`{name}`", by_context, both, ratio(by_context.seconds, tenth.seconds))
 
 
 def clustering(size: int) -> Measured:
@@ -40,13 +39,11 @@ def clustering(size: int) -> Measured:
     return race(sides, ALLOWANCE)["filter"]
 
 
-def selections(name: str, size: int, clusters: Groups) -> dict[str, Measured]:
+def selection(name: str, size: int, clusters: Groups | None = None) -> Measured:
+    """With one pick a context, or one a cluster if they are given."""
     needs = find_strategy(name).needs | find_filter("unique_context").needs
     evidence = simulated.evidence(needs, size)
-    by_cluster = replace(evidence, contexts=clusters.pool, labelled_contexts=clusters.labelled)
-    sides = {
-        "alone": partial(select, name, evidence, BATCH),
-        "contexts": partial(select, name, evidence, BATCH, filter="unique_context"),
-        "clusters": partial(select, name, by_cluster, BATCH, filter="unique_context"),
-    }
-    return race(sides, ALLOWANCE)
+    if clusters:
+        evidence = replace(evidence, contexts=clusters.pool, labelled_contexts=clusters.labelled)
+    work = partial(select, name, evidence, BATCH, filter="unique_context")
+    return race({name: work}, ALLOWANCE)[name]

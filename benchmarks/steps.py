@@ -18,7 +18,7 @@ from alqa.tasks.translation.decoding import Decoder
 from benchmarks import baseline, ours, samples
 from benchmarks.measuring import Measured, header, overlap, race, ratio, row
 
-SCORED, TRAINED, TRANSLATED = 96, 32, 64
+SCORED, TRAINED, TRANSLATED = 64, 24, 48
 PRODUCT_SIDE = 8192 if DEVICE.type == "cuda" else 4096
 
 
@@ -48,7 +48,7 @@ def compare(
 ) -> Measured:
     """Print a row for each precision, and return alqa's measurement in fp32."""
     sides = {each: partial(own, each) for each in samples.precisions()}
-    found = race({"baseline": theirs, **sides}, allowance=30)
+    found = race({"baseline": theirs, **sides})
     usual = found.pop("baseline")
     for precision, each in found.items():
         same = overlap(picks(usual.result), picks(each.result)) if picks else ""
