@@ -21,6 +21,8 @@ class Evidence:
     """(L, D): embeddings of the L examples labelled so far."""
     gradients: np.ndarray | None = None
     """(N, G): gradient of the loss at the predicted output, for the output layer."""
+    labelled_gradients: np.ndarray | None = None
+    """(L, G): the same for the labelled examples, also at the predicted output."""
     gradient_lengths: np.ndarray | None = None
     """(N, candidates): length of that gradient if each candidate were the label."""
     ids: np.ndarray | None = None

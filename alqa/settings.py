@@ -13,10 +13,13 @@ from pydantic import (
     NonNegativeInt,
     PositiveFloat,
     PositiveInt,
+    ValidationInfo,
+    field_validator,
     model_validator,
 )
 
 from alqa.errors import suggest
+from alqa.recommended import FOR_TASK, RECOMMENDED
 
 FULL = "full"
 """The reference trained on the whole pool. It is listed among the strategies."""
@@ -231,6 +234,20 @@ class Experiment(Section):
     reading: Reading = Reading()
     label_column: str | None = None
     """In a table of features; by default the column with one of the usual names."""
+
+    @field_validator("strategies")
+    @classmethod
+    def name_the_recommended(
+        cls, strategies: tuple[Strategy, ...], info: ValidationInfo
+    ) -> tuple[Strategy, ...]:
+        """The arm keeps its name, and its settings say which strategy ran."""
+        task = info.data.get("task", "")
+        if task not in FOR_TASK and any(each.use == RECOMMENDED for each in strategies):
+            raise ValueError(f"only {' and '.join(FOR_TASK)} have a '{RECOMMENDED}': name another")
+        return tuple(
+            each.model_copy(update={"use": FOR_TASK[task]}) if each.use == RECOMMENDED else each
+            for each in strategies
+        )
 
     @model_validator(mode="after")
     def consistent(self) -> Self:

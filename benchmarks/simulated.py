@@ -43,6 +43,7 @@ def evidence(needs: frozenset[str], size: int) -> Evidence:
         "embeddings": lambda: points(size, HIDDEN),
         "labelled_embeddings": lambda: points(LABELLED, HIDDEN),
         "gradients": lambda: points(size, 2 * HIDDEN),
+        "labelled_gradients": lambda: points(LABELLED, 2 * HIDDEN),
         "gradient_lengths": lambda: rng.random((size, CANDIDATES)),
         "texts": lambda: sentences(size),
         "labelled_texts": lambda: sentences(LABELLED),

@@ -87,8 +87,13 @@ def test_tasks_serve_the_strategies_that_the_papers_use_on_them():
         "kmeans",
         "kcenter",
         "typiclust",
+        "ngram_coverage",
     }
-    assert set(STRATEGIES) - served["classification"] == {"longest"}
+    assert set(STRATEGIES) - served["classification"] == {
+        "longest",
+        "gradient_herding",
+        "ngram_coverage",
+    }
 
 
 @pytest.mark.parametrize("task, strategy, filter", ARMS)

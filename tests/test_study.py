@@ -39,6 +39,18 @@ def test_a_data_set_overrides_the_study_key_by_key(tmp_path):
     ]
 
 
+def test_recommended_is_each_tasks_own_strategy_under_that_name(tmp_path):
+    text = STUDY.replace("[random,", "[recommended,")
+    text = text.replace("  2024:\n", "  2024:\n    task: translation\n    languages: [en, de]\n")
+    found = [each.strategies[0] for each in loaded(tmp_path, text).datasets.values()]
+    assert [(each.name, each.use) for each in found] == [
+        ("recommended", "gradient_herding"),
+        ("recommended", "ngram_coverage"),
+    ]
+    with pytest.raises(InputError, match="only qa and translation have a 'recommended'"):
+        loaded(tmp_path, text.replace("task: qa", "task: classification"))
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_study_saved_on_windows_reads_the_same(tmp_path, encoding):
     assert (

@@ -13,6 +13,7 @@ from tqdm import tqdm
 from alqa import loop
 from alqa.examples import COLUMNS, count_words, take
 from alqa.settings import Experiment
+from alqa.strategies.requirements import LABELLED
 from alqa.tasks.catalogue import EMBEDDINGS, TASKS
 from alqa.tasks.encoding import Encoder, load_encoder
 from alqa.tasks.hardware import BATCH_TOKENS
@@ -71,7 +72,9 @@ class Model:
         with tqdm(desc="scoring", total=len(order), unit="item", mininterval=1) as bar:
             for number, part in enumerate(parts):
                 # The labelled examples are read once, with the first part.
-                wanted = "labelled_embeddings" in needs.difference(arrays)
+                wanted = number == 0 and needs.intersection(LABELLED).difference(
+                    arrays, task.describes
+                )
                 labelled = this.labelled if wanted else this.labelled[:0]
                 tokens = self.encode(take(this.pool, np.r_[labelled, this.candidates[part]]))
                 own = replace(this, pool=tokens, labelled=np.arange(len(labelled)), number=number)
@@ -80,7 +83,7 @@ class Model:
                     found |= loop.score(learner, name, own, found)
                 for name in needs.intersection(found):
                     values = found[name]
-                    if name == "labelled_embeddings":
+                    if name in LABELLED:
                         arrays.setdefault(name, values)
                     else:
                         if name not in arrays:

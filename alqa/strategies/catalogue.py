@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from alqa.errors import InputError, suggest
+from alqa.recommended import RECOMMENDED
 from alqa.strategies.custom import from_file, from_function
 from alqa.strategies.method import Method
 
@@ -29,12 +30,14 @@ STRATEGIES = {
     "kcenter": "kcenter:kcenter",
     "typiclust": "typiclust:typiclust",
     "badge": "badge:badge",
+    "gradient_herding": "gradient_herding:gradient_herding",
     "egl": "impact:egl",
     "density": "impact:density",
     "nsp": "uncertainty:nsp",
     "longest": "longest:longest",
     "idds": "idds:idds",
     "huds": "huds:huds",
+    "ngram_coverage": "ngram_coverage:ngram_coverage",
 }
 
 FILTERS = {
@@ -54,16 +57,16 @@ def find_strategy(use: str | Callable[..., Any], folder: Path = Path()) -> Metho
         return from_file(folder / Path(file).expanduser(), function)
     if function.endswith(".py"):
         raise InputError(f"strategy '{use}' names no function: write {use}:function")
-    return built_in("strategy", function, STRATEGIES)
+    return built_in("strategy", function, STRATEGIES, RECOMMENDED)
 
 
 def find_filter(name: str) -> Method:
     return built_in("filter", str(name), FILTERS)
 
 
-def built_in(kind: str, name: str, places: dict[str, str]) -> Method:
+def built_in(kind: str, name: str, places: dict[str, str], *aliases: str) -> Method:
     if name not in places:
-        raise InputError(f"unknown {kind} '{name}': {suggest(name, places)}")
+        raise InputError(f"unknown {kind} '{name}': {suggest(name, [*places, *aliases])}")
     module, attribute = places[name].split(":")
     function = getattr(import_module(f"alqa.strategies.{module}"), attribute)
     return Method(name, function, function.needs, Path(inspect.getfile(function)))

@@ -10,7 +10,7 @@ from alqa.evidence import FIELDS, Evidence
 
 Function = TypeVar("Function", bound=Callable[..., object])
 
-LABELLED = ("labelled_embeddings", "labelled_texts", "labelled_contexts")
+LABELLED = ("labelled_embeddings", "labelled_gradients", "labelled_texts", "labelled_contexts")
 """These may be left out, which says that nothing is labelled yet."""
 
 NUMERIC_AXES = {
@@ -20,6 +20,7 @@ NUMERIC_AXES = {
     "embeddings": ("N", "D"),
     "labelled_embeddings": ("L", "D"),
     "gradients": ("N", "G"),
+    "labelled_gradients": ("L", "G"),
     "gradient_lengths": ("N", "candidates"),
     "words": ("N",),
 }
@@ -34,6 +35,7 @@ class CheckedEvidence(Evidence):
     embeddings: np.ndarray
     labelled_embeddings: np.ndarray
     gradients: np.ndarray
+    labelled_gradients: np.ndarray
     gradient_lengths: np.ndarray
     ids: np.ndarray
     texts: np.ndarray
@@ -77,10 +79,10 @@ def pool_size(evidence: Evidence) -> int:
 def checked(evidence: Evidence, fields: Collection[str]) -> CheckedEvidence:
     """Turn the evidence into arrays, and refuse what is malformed among `fields`."""
     arrays = {f: as_array(f, value) for f in FIELDS if (value := getattr(evidence, f)) is not None}
-    if "embeddings" in arrays and not len(arrays.get("labelled_embeddings", ())):
-        arrays["labelled_embeddings"] = arrays["embeddings"][:0]
-    for field in ("labelled_texts", "labelled_contexts"):
-        arrays.setdefault(field, np.empty(0, dtype=object))
+    for field in LABELLED:
+        unlabelled = arrays.get(field.removeprefix("labelled_"))
+        if unlabelled is not None and not len(arrays.get(field, ())):
+            arrays[field] = unlabelled[:0]
 
     if not pool_size(Evidence(**arrays)):
         raise InputError("the pool is empty")

@@ -8,10 +8,11 @@ import numpy as np
 
 from alqa.errors import InputError
 from alqa.evidence import Evidence
+from alqa.recommended import FOR_TASK, RECOMMENDED
 from alqa.strategies.catalogue import find_filter, find_strategy
 from alqa.strategies.method import Method
 from alqa.strategies.picker import Picker, Selection, expected_picks
-from alqa.strategies.requirements import checked, pool_size, require
+from alqa.strategies.requirements import LABELLED, checked, pool_size, require
 
 
 def select(
@@ -43,6 +44,8 @@ def choose(
     **options: Any,
 ) -> Selection:
     """As `select`, with the score of each pick and whatever else the strategy records."""
+    if strategy == RECOMMENDED:
+        strategy = recommended_for(evidence)
     method = strategy if isinstance(strategy, Method) else find_strategy(strategy)
     grouping = find_filter(filter)
     options = method.check_options(options)
@@ -70,6 +73,16 @@ def choose(
             "go on until picker.full"
         )
     return picker.selection()
+
+
+def recommended_for(evidence: Evidence) -> str:
+    """Evidence does not name its task, but each task gives what only its own strategy needs."""
+    needs = {name: find_strategy(name).needs.difference(LABELLED) for name in FOR_TASK.values()}
+    for name, fields in needs.items():
+        if all(getattr(evidence, field) is not None for field in fields):
+            return name
+    choices = (f"{' and '.join(sorted(fields))} for {name}" for name, fields in needs.items())
+    raise InputError(f"strategy '{RECOMMENDED}' needs {', or '.join(choices)}")
 
 
 def check_whole_number(name: str, value: object, least: int) -> None:

@@ -23,7 +23,8 @@ def draw(
 ) -> None:
     """Fill the batch. A row's weight is its score, 1 / its rank or e^score, to the `coldness`."""
     if noise is None:
-        return picker.fill(scores)
+        picker.fill(scores)
+        return
     scores = picker.checked(scores)
     if noise == "rank":
         log_weights = -np.log1p(np.argsort(picker.ranking(scores)))

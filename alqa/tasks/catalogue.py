@@ -63,7 +63,8 @@ TASKS = {
         check_model="alqa.tasks.qa.check:check_model",
         passes={
             "plain": Pass(
-                "alqa.tasks.qa.evidence:plain", ("probs", "nll", "gradients", *EMBEDDINGS)
+                "alqa.tasks.qa.evidence:plain",
+                ("probs", "nll", "gradients", "labelled_gradients", *EMBEDDINGS),
             ),
             "dropout": Pass(
                 "alqa.tasks.qa.evidence:dropout", ("member_probs",), after="plain", seeded=True

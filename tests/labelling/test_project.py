@@ -64,7 +64,9 @@ def test_scoring_in_parts_gives_a_studys_evidence(gold, bert, monkeypatch):
     learner = model.trained(pool[:0], 0)
     this = loop.Round(model.experiment, model.encode(pool), np.array([3, 9]), 0, 1)
     whole = loop.score(learner, "plain", this, {})
-    needs = frozenset({"probs", "gradients", "embeddings", "labelled_embeddings"})
+    needs = frozenset(
+        {"probs", "gradients", "embeddings", "labelled_embeddings", "labelled_gradients"}
+    )
     parts = model.evidence(learner, loop.Round(model.experiment, pool, this.labelled, 0, 1), needs)
     for name in needs:
         np.testing.assert_allclose(parts[name], whole[name], atol=1e-4)

@@ -39,6 +39,7 @@ def make_evidence():
         arrays |= {
             "ids": np.arange(rows),
             "labelled_embeddings": centres[:3].astype(np.float32),
+            "labelled_gradients": rng.normal(size=(3, 6)).astype(np.float32),
             "labelled_texts": np.array([f"About  topic {each}" for each in range(3)], object),
             "labelled_contexts": np.arange(3),
         }

@@ -160,6 +160,7 @@ def test_the_embedding_is_the_second_to_last_layers_first_token_over_windows(mod
     found = evidence.plain(reader, Request(table, table.slice(1), {}, 0))
     np.testing.assert_allclose(found["embeddings"][1], expected, atol=1e-4)
     np.testing.assert_allclose(found["labelled_embeddings"][0], expected, atol=1e-4)
+    np.testing.assert_allclose(found["labelled_gradients"], found["gradients"][1:], atol=1e-4)
 
 
 def test_gradients_are_autograds_of_the_transformers_loss(model):

@@ -41,6 +41,12 @@ FAMILIES = {
         "idds": ("#009988", "s"),
         "density": ("#88CCEE", "P"),
     },
+    "coverage": {
+        "recommended": ("#0077BB", "*"),
+        "gradient_herding": ("#6699CC", "h"),
+        "ngram_coverage": ("#225555", "d"),
+        "typiclust": ("#EE8866", "p"),
+    },
     "others": {"longest": ("#DDAA33", "^")},
 }
 BUILT_IN = {name: look for family in FAMILIES.values() for name, look in family.items()}

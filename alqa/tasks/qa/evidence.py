@@ -8,7 +8,10 @@ from alqa.tasks.qa.learner import Reader
 def plain(reader: Reader, request: Request) -> Arrays:
     pool, labelled = reader.windows(request.unlabelled), reader.windows(request.labelled)
     found = passes.read(reader.network, pool, reader.experiment.scoring.spans)
-    return found | {"labelled_embeddings": passes.embed(reader.network, labelled)}
+    known = passes.read(reader.network, labelled, spans=1) if labelled else None
+    for name in ("embeddings", "gradients"):
+        found[f"labelled_{name}"] = known[name] if known else found[name][:0]
+    return found
 
 
 def dropout(reader: Reader, request: Request) -> Arrays:

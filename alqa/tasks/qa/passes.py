@@ -32,13 +32,6 @@ def read(network: Network, windows: list[Window], spans: int) -> dict[str, np.nd
     }
 
 
-def embed(network: Network, windows: list[Window]) -> np.ndarray:
-    first_tokens = np.empty((len(windows), network.model.config.hidden_size), np.float32)
-    for rows, output in network.outputs(windows, "embedding", layers=True):
-        first_tokens[rows] = first_token(output)
-    return mean_by_example(first_tokens, windows)
-
-
 def reread(
     network: Network, windows: list[Window], places: np.ndarray, members: int, seed: int
 ) -> np.ndarray:

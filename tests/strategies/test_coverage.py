@@ -1,0 +1,94 @@
+"""The two recommended strategies, against their definitions written out slowly."""
+
+from collections import Counter
+
+import numpy as np
+import pytest
+from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.metrics.pairwise import cosine_similarity
+
+from alqa import Evidence, InputError, select
+from alqa.strategies.selection import choose
+
+
+def sentences(texts, labelled=()):
+    return Evidence(
+        texts=texts, labelled_texts=list(labelled), words=[len(text.split()) for text in texts]
+    )
+
+
+def test_each_herding_pick_adds_most_to_the_weighted_coverage():
+    rng = np.random.default_rng(0)
+    gradients, labelled = rng.normal(size=(40, 6)), rng.normal(size=(3, 6))
+    probs = rng.dirichlet(np.ones(4), 40)
+    second, first = np.sort(probs)[:, -2:].T
+
+    def covered(rows):
+        cosines = cosine_similarity(gradients, np.r_[labelled, gradients[rows]])
+        return (1 - (first - second)) @ cosines.max(axis=1).clip(min=0)
+
+    evidence = Evidence(probs=probs, gradients=gradients, labelled_gradients=labelled)
+    rows, columns = choose("gradient_herding", evidence, 8)
+    for done, (row, score) in enumerate(zip(rows, columns["score"], strict=True)):
+        gains = [covered([*rows[:done], each]) - covered(rows[:done]) for each in range(40)]
+        assert (row, score) == (np.argmax(gains), pytest.approx(max(gains), rel=1e-4))
+
+
+def test_herding_prefers_a_shared_doubt_to_a_lone_one_and_to_certainty():
+    kinds = np.repeat(range(4), [1, 3, 9, 5])
+    top = np.array([0.5, 0.7, 0.99, 0.5])[kinds]
+    evidence = Evidence(
+        probs=np.c_[top, 1 - top], gradients=np.eye(4)[kinds], labelled_gradients=[[0, 0, 0, 2]]
+    )
+    rows, columns = choose("gradient_herding", evidence, 3)
+    assert kinds[rows].tolist() == [1, 0, 2]
+    assert columns["score"] == pytest.approx([3 * 0.6, 1, 9 * 0.02])
+
+
+def test_herding_remembers_its_picks_from_one_sample_to_the_next():
+    kinds = np.arange(600) % 6
+    evidence = Evidence(probs=np.full((600, 2), 0.5), gradients=np.eye(6)[kinds])
+    assert sorted(kinds[select("gradient_herding", evidence, 6, sample=16)]) == list(range(6))
+
+
+def test_ngram_coverage_by_hand():
+    texts = ["Take one tablet.", "take ONE dose", "one tablet", "Rare words only here", ""]
+    # The label leaves "take", "tablet", "take one" and "one tablet", each in one other text.
+    rows, columns = choose("ngram_coverage", sentences(texts, ["one"]), 3, decay=0)
+    assert (rows[0], columns["score"].tolist()) == (0, [pytest.approx(4 / 3), 0, 0])
+
+
+@pytest.mark.parametrize(("longest", "decay"), [(1, 0), (3, 0.5), (5, 0.9)])
+def test_each_coverage_pick_is_worth_most_for_a_word(longest, decay):
+    rng = np.random.default_rng(0)
+    texts = [" ".join(rng.choice(list("abcdé"), rng.integers(1, 9))) for _ in range(44)]
+    split = CountVectorizer(ngram_range=(1, longest), token_pattern=r"\w+").build_analyzer()
+    grams = [set(split(text)) for text in texts]
+    holders = Counter(gram for each in grams for gram in each)
+    seen = Counter(gram for each in grams[40:] for gram in each)
+
+    evidence = sentences(texts[:40], texts[40:])
+    rows, columns = choose("ngram_coverage", evidence, 10, longest=longest, decay=decay)
+    left = set(range(40))
+    for row, score in zip(rows, columns["score"], strict=True):
+        worth = {
+            each: sum((holders[gram] - 1) * decay ** seen[gram] for gram in grams[each])
+            / evidence.words[each]
+            for each in left
+        }
+        assert [score, worth[row]] == pytest.approx([max(worth.values())] * 2)
+        seen.update(grams[row])
+        left.remove(row)
+
+
+def test_texts_without_a_word_can_be_picked():
+    assert sorted(select("ngram_coverage", sentences(["…", "", "- -"]), 3)) == [0, 1, 2]
+
+
+def test_recommended_is_the_strategy_of_the_evidence_at_hand(make_evidence):
+    questions = make_evidence()
+    texts = Evidence(texts=questions.texts, words=questions.words)
+    for evidence, name in [(questions, "gradient_herding"), (texts, "ngram_coverage")]:
+        assert select("recommended", evidence, 5).tolist() == select(name, evidence, 5).tolist()
+    with pytest.raises(InputError, match="gradients and probs for gradient_herding, or texts and"):
+        select("recommended", Evidence(nll=[1]), 1)
