@@ -97,7 +97,7 @@ class Adapter(Section):
 class Training(Section):
     epochs: PositiveInt = 3
     min_updates: NonNegativeInt = 0
-    """With few labels, train for more epochs, until there are so many updates."""
+    """With few labels, go on beyond `epochs` until there are so many updates."""
     learning_rate: PositiveFloat = 3e-5
     batch_size: PositiveInt = 8
     weight_decay: NonNegativeFloat = 0.01

@@ -3,6 +3,7 @@
 import math
 import time
 from collections.abc import Callable
+from itertools import count, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -43,11 +44,10 @@ def train(
     ]
     optimizer = torch.optim.AdamW(groups, weight_decay=training.weight_decay, fused=True)
     steps_an_epoch = math.ceil(len(lengths) / training.batch_size)
-    epochs = max(training.epochs, math.ceil(training.min_updates / max(steps_an_epoch, 1)))
-    steps = epochs * steps_an_epoch
+    steps = max(training.epochs * steps_an_epoch, training.min_updates) if len(lengths) else 0
     done = restore(resume, weights, optimizer) if resume and resume.exists() else 0
     rng = np.random.default_rng(seed)
-    batches = (rows for _ in range(epochs) for rows in shuffled(lengths, training.batch_size, rng))
+    batches = (rows for _ in count() for rows in shuffled(lengths, training.batch_size, rng))
 
     def backward(rows: np.ndarray, parts: int) -> int:
         """Accumulate the batch's gradient in `parts`, or in more if memory runs out."""
@@ -70,7 +70,7 @@ def train(
     parts = 1
     saved_at = time.monotonic()
     with progress("training", steps, "step", done) as bar:
-        for step, rows in enumerate(batches):
+        for step, rows in enumerate(islice(batches, steps)):
             # A seed for each step lets a resumed training draw the dropout of an unbroken one.
             torch.manual_seed(int(rng.integers(2**31)))
             if step < done:

@@ -87,8 +87,8 @@ def test_a_resumed_training_equals_an_unbroken_one(tmp_path, monkeypatch):
     assert torch.equal(resumed, trained()[0])
 
 
-@pytest.mark.parametrize(("min_updates", "updates"), [(0, 6), (6, 6), (7, 9), (30, 30)])
-def test_too_few_updates_are_made_up_in_whole_epochs(min_updates, updates):
+@pytest.mark.parametrize(("min_updates", "updates"), [(0, 6), (6, 6), (7, 7), (30, 30)])
+def test_too_few_updates_are_made_up_by_further_epochs(min_updates, updates):
     model, seen = torch.nn.Linear(4, 1), []
 
     def loss_of(rows):
@@ -98,7 +98,7 @@ def test_too_few_updates_are_made_up_in_whole_epochs(min_updates, updates):
     settings = Training(epochs=2, batch_size=7, min_updates=min_updates)
     training.train(model, loss_of, LENGTHS[:20], settings, "fp32", 0, None)
     assert len(seen) == updates
-    assert np.bincount(np.concatenate(seen)).tolist() == [updates // 3] * 20
+    assert np.bincount(np.concatenate(seen[: updates // 3 * 3])).tolist() == [updates // 3] * 20
 
 
 def test_the_rate_decays_linearly_from_its_full_value():
