@@ -1,0 +1,19 @@
+description: >-
+  Tests the recommended strategy on IT text, which played no part in choosing it or the training
+  settings. Arms get equal source words.
+task: translation
+model: google-t5/t5-small
+languages: [en, de]
+seeds: [0, 1, 2, 3, 4]
+strategies: [random, recommended, huds]
+budget: {initial: 0, batch: 4000, rounds: 2, unit: words}
+# About two epochs of random's last round. An arm that picks more, shorter sentences must not gain
+# by more updates.
+training: {learning_rate: 3e-4, batch_size: 16, epochs: 1, min_updates: 80, restart: true}
+scoring: {candidates: 2000, plane: false}
+precision: bf16
+keep_last_checkpoint: false
+datasets:
+  it:
+    pool: {source: multi_domain/it/opus_sample}
+    test: {source: multi_domain/it/test, sample: 600}

@@ -1,0 +1,14 @@
+description: >-
+  Tests the recommended strategy on RelationExtraction, which played no part in choosing it or the
+  training settings.
+task: qa
+model: distilbert/distilbert-base-cased-distilled-squad
+seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]
+strategies: [random, recommended, margin, badge]
+budget: {initial: 0, batch: 64, rounds: 3}
+training: {top_layers: 1, learning_rate: 1e-4, epochs: 3, min_updates: 48, restart: true}
+precision: bf16
+keep_last_checkpoint: false
+datasets:
+  relations:
+    split: {source: mrqa/early/RelationExtraction.jsonl.gz, test: 1000, pool: 1500}
