@@ -140,7 +140,7 @@ def add_to(add_command: Callable[[Callable], ArgumentParser]) -> None:
     add(
         "--strategy", help="a name, or file.py:function; by default margin, or huds for translation"
     )
-    add("--filter", default="none", help="unique_context or unique_embedding")
+    add("--filter", default="none", help="unique_context, unique_question or unique_embedding")
     add("--candidates", type=int, metavar="N", help="score only a seeded draw of the pool")
     add("--unit", choices=["examples", "words"], default="examples", help="that --size counts")
     add("--pre-annotate", action="store_true", help="show the model's answer in Label Studio")

@@ -11,4 +11,4 @@ precision: bf16
 keep_last_checkpoint: false
 datasets:
   drop:
-    split: {source: mrqa/early/DROP.jsonl.gz, test: 500}
+    split: {source: mrqa/early/DROP, test: 500}

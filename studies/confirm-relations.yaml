@@ -11,4 +11,4 @@ precision: bf16
 keep_last_checkpoint: false
 datasets:
   relations:
-    split: {source: mrqa/early/RelationExtraction.jsonl.gz, test: 1000, pool: 1500}
+    split: {source: mrqa/early/RelationExtraction, test: 1000}

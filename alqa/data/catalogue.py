@@ -39,6 +39,7 @@ MRQA_AUTHORS = {
     "TextbookQA": "Kembhavi et al. 2017",
     "RelationExtraction": "Levy et al. 2017",
 }
+EARLY_MRQA_URL = "https://github.com/seanie12/mrqa-serving"
 
 DOMAINS_URL = "https://github.com/roeeaharoni/unsupervised-domain-clusters"
 DOMAINS_ON_HUB = {
@@ -46,6 +47,8 @@ DOMAINS_ON_HUB = {
     "it": None,
     "law": "ahazeemi/opus-law-en-de-new",
 }
+OPUS_SAMPLES_URL = "https://github.com/Sethjsa/LLM-Dom-Ad"
+OPUS_CORPORA = {"medical": "EMEA", "it": "KDE4", "law": "JRC-Acquis"}
 
 
 def locate(name: str, experiment: Experiment, data_dir: Path, study_dir: Path) -> Source:
@@ -79,13 +82,29 @@ def question_answering(data_dir: Path) -> Iterator[Source]:
             size=size,
             credit=f"{MRQA_AUTHORS[Path(file).name]}; MRQA 2019 (Fisch et al.)",
         )
+    for name in ("DROP", "RelationExtraction"):
+        path = data_dir / f"mrqa/early/{name}.jsonl.gz"
+        advice = f"get {name} from {EARLY_MRQA_URL} and save it as {path}"
+        yield Source(
+            f"mrqa/early/{name}",
+            "qa",
+            f"{READERS}.mrqa",
+            files=(path,),
+            credit=f"{MRQA_AUTHORS[name]}; MRQA 2019 (Fisch et al.)",
+            advice=None if path.is_file() else advice,
+        )
     files = (DEMO / "qa.json",)
     yield Source("demo/qa", "qa", f"{READERS}.json_file", files, size=205, credit=DEMO_CREDIT)
 
 
 def translation(data_dir: Path, wanted: tuple[str, str] | None) -> Iterator[Source]:
     def corpus(
-        name: str, other: str, credit: str, hub: HubSplit | None = None, stem: Path | None = None
+        name: str,
+        other: str,
+        credit: str,
+        hub: HubSplit | None = None,
+        stem: Path | None = None,
+        origin: str = f"the archive linked at {DOMAINS_URL}",
     ) -> Source:
         """English and one other language, in either direction."""
         languages = (other, "en") if wanted == (other, "en") else ("en", other)
@@ -100,8 +119,7 @@ def translation(data_dir: Path, wanted: tuple[str, str] | None) -> Iterator[Sour
             return replace(source, advice=f"{missing[0]} is missing: put it beside its translation")
         if hub:
             return replace(source, reader=f"{READERS}.hub_pairs", hub=hub)
-        advice = f"get the archive linked at {DOMAINS_URL} and put {' and '.join(missing)} in place"
-        return replace(source, advice=advice)
+        return replace(source, advice=f"get {origin} and put {' and '.join(missing)} in place")
 
     for other in ("de", "fr"):
         for split in ("train", "validation", "test"):
@@ -112,6 +130,9 @@ def translation(data_dir: Path, wanted: tuple[str, str] | None) -> Iterator[Sour
         for split in ("train", "dev", "test"):
             copy = HubSplit(dataset, split) if dataset else None
             yield corpus(f"multi_domain/{domain}/{split}", "de", credit, copy)
+    for domain, name in OPUS_CORPORA.items():
+        origin = f"{name}/{name}.de-en.train.* from {OPUS_SAMPLES_URL}"
+        yield corpus(f"multi_domain/{domain}/opus_sample", "de", f"OPUS ({name})", origin=origin)
     for split, on_hub in {"train": "train", "dev": "validation", "test": "test"}.items():
         hub = HubSplit("ahazeemi/iwslt14-en-fr", on_hub)
         yield corpus(f"iwslt/{split}", "fr", "Cettolo et al. 2014; TED", hub)
