@@ -30,7 +30,12 @@ def windows(tokenizer: Any, examples: list[Question]) -> list[Window]:
 
 def train_one_epoch(network: Network, windows: list[Window]) -> None:
     settings: Any = SimpleNamespace(
-        epochs=1, batch_size=BATCH, learning_rate=3e-5, weight_decay=0.01, max_grad_norm=1
+        epochs=1,
+        min_updates=0,
+        batch_size=BATCH,
+        learning_rate=3e-5,
+        weight_decay=0.01,
+        max_grad_norm=1,
     )
     training.train(
         network.trainable,
