@@ -83,6 +83,8 @@ def checked(evidence: Evidence, fields: Collection[str]) -> CheckedEvidence:
         unlabelled = arrays.get(field.removeprefix("labelled_"))
         if unlabelled is not None and not len(arrays.get(field, ())):
             arrays[field] = unlabelled[:0]
+        elif field not in NUMERIC_AXES:
+            arrays.setdefault(field, np.empty(0, dtype=object))
 
     if not pool_size(Evidence(**arrays)):
         raise InputError("the pool is empty")

@@ -39,6 +39,13 @@ def test_random_is_uniform():
     assert np.bincount(np.ravel(picks)) == pytest.approx([200] * 4, abs=40)
 
 
+def test_labelled_texts_and_contexts_may_be_left_out_with_the_pools_own():
+    def pick(evidence):
+        return evidence.nll + len(evidence.labelled_contexts) + len(evidence.labelled_texts)
+
+    assert choose(pick, Evidence(nll=[1, 2]), 2).columns["score"].tolist() == [2, 1]
+
+
 def test_a_field_that_is_not_needed_may_hold_nan():
     assert select("nsp", Evidence(nll=[1, 2], probs=[[np.nan], [1]]), 1).tolist() == [1]
 
