@@ -80,7 +80,7 @@ def question_answering(data_dir: Path) -> Iterator[Source]:
             files=(data_dir / f"mrqa/{file}.jsonl.gz",),
             download=Download(url, checksum),
             size=size,
-            credit=f"{MRQA_AUTHORS[Path(file).name]}; MRQA 2019 (Fisch et al.)",
+            credit=mrqa_credit(Path(file).name),
         )
     for name in ("DROP", "RelationExtraction"):
         path = data_dir / f"mrqa/early/{name}.jsonl.gz"
@@ -90,11 +90,15 @@ def question_answering(data_dir: Path) -> Iterator[Source]:
             "qa",
             f"{READERS}.mrqa",
             files=(path,),
-            credit=f"{MRQA_AUTHORS[name]}; MRQA 2019 (Fisch et al.)",
+            credit=mrqa_credit(name),
             advice=None if path.is_file() else advice,
         )
     files = (DEMO / "qa.json",)
     yield Source("demo/qa", "qa", f"{READERS}.json_file", files, size=205, credit=DEMO_CREDIT)
+
+
+def mrqa_credit(name: str) -> str:
+    return f"{MRQA_AUTHORS[name]}; MRQA 2019 (Fisch et al.)"
 
 
 def translation(data_dir: Path, wanted: tuple[str, str] | None) -> Iterator[Source]:

@@ -72,9 +72,7 @@ class Model:
         with tqdm(desc="scoring", total=len(order), unit="item", mininterval=1) as bar:
             for number, part in enumerate(parts):
                 # The labelled examples are read once, with the first part.
-                wanted = number == 0 and needs.intersection(LABELLED).difference(
-                    arrays, task.describes
-                )
+                wanted = needs.intersection(LABELLED).difference(arrays, task.describes)
                 labelled = this.labelled if wanted else this.labelled[:0]
                 tokens = self.encode(take(this.pool, np.r_[labelled, this.candidates[part]]))
                 own = replace(this, pool=tokens, labelled=np.arange(len(labelled)), number=number)

@@ -4,7 +4,8 @@ import warnings
 
 import numpy as np
 
-from alqa.strategies.picker import Picker
+from alqa.strategies.picker import Groups, Picker
+from alqa.strategies.requirements import CheckedEvidence
 from alqa.strategies.seeding import spread_out
 
 MULTIPLICATIONS = 5e11
@@ -35,3 +36,12 @@ def cluster(points: np.ndarray, k: int, rng: np.random.Generator) -> tuple[np.nd
         warnings.simplefilter("ignore", ConvergenceWarning)  # Near-copies may share a cluster.
         model.fit(points)
     return model.cluster_centers_, model.labels_
+
+
+def cluster_with_labelled(evidence: CheckedEvidence, k: int, rng: np.random.Generator) -> Groups:
+    """Each example's cluster, among the embeddings of the pool and the labelled together."""
+    pool = evidence.embeddings
+    points = np.concatenate([pool, evidence.labelled_embeddings], dtype=pool.dtype)
+    points -= points.mean(axis=0)
+    _, clusters = cluster(points, k, rng)
+    return Groups(clusters[: len(pool)], clusters[len(pool) :])

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from pydantic import PositiveInt
 
-from alqa.strategies.clustering import cluster
+from alqa.strategies.clustering import cluster_with_labelled
 from alqa.strategies.geometry import dot
 from alqa.strategies.picker import Picker
 from alqa.strategies.requirements import CheckedEvidence, needs
@@ -23,15 +23,13 @@ def typiclust(evidence: CheckedEvidence, picker: Picker, neighbours: PositiveInt
 
     The score is minus the mean distance to the nearest unlabelled `neighbours` in its cluster.
     """
-    pool, labelled = len(evidence.embeddings), len(evidence.labelled_embeddings)
-    points = np.concatenate([evidence.embeddings, evidence.labelled_embeddings])
-    points -= points.mean(axis=0)
-    _, clusters = cluster(points, min(labelled + picker.size, MOST_CLUSTERS), picker.rng)
-    sizes = np.bincount(clusters)
-    labels = np.bincount(clusters[pool:], minlength=len(sizes))
-    clusters = clusters[:pool]
+    points = evidence.embeddings
+    k = min(len(evidence.labelled_embeddings) + picker.size, MOST_CLUSTERS)
+    clusters, labelled = cluster_with_labelled(evidence, k, picker.rng)
+    sizes = np.bincount(np.r_[clusters, labelled])
+    labels = np.bincount(labelled, minlength=len(sizes))
 
-    typicality = np.empty(pool)
+    typicality = np.empty(len(points))
     for number in np.unique(clusters):
         members = picker.rng.permutation(np.flatnonzero(clusters == number))
         for rows in np.array_split(members, math.ceil(len(members) / MOST_COMPARED)):

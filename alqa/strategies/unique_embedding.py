@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from alqa.strategies.clustering import cluster
+from alqa.strategies.clustering import cluster_with_labelled
 from alqa.strategies.picker import Groups
 from alqa.strategies.requirements import CheckedEvidence, needs
 
@@ -13,8 +13,4 @@ def unique_embedding(evidence: CheckedEvidence, size: int, rng: np.random.Genera
 
     The L labelled examples close at most L clusters, so k = L + size leaves enough open.
     """
-    pool, labelled = evidence.embeddings, evidence.labelled_embeddings
-    points = np.concatenate([pool, labelled], dtype=pool.dtype)
-    points -= points.mean(axis=0)
-    _, clusters = cluster(points, len(labelled) + size, rng)
-    return Groups(clusters[: len(pool)], clusters[len(pool) :])
+    return cluster_with_labelled(evidence, len(evidence.labelled_embeddings) + size, rng)
