@@ -137,9 +137,7 @@ def add_to(add_command: Callable[[Callable], ArgumentParser]) -> None:
         add("--out", type=Path, required=True, metavar="FILE", help=formats)
         add("--pending", **FILES, help="batches that are still being labelled")
     add = commands[select].add_argument
-    add(
-        "--strategy", help="a name, or file.py:function; by default margin, or huds for translation"
-    )
+    add("--strategy", help="a name, or file.py:function; by default recommended")
     add("--filter", default="none", help="unique_context, unique_question or unique_embedding")
     add("--candidates", type=int, metavar="N", help="score only a seeded draw of the pool")
     add("--unit", choices=["examples", "words"], default="examples", help="that --size counts")

@@ -15,6 +15,7 @@ from alqa.analysis.inference import MIN_SEEDS
 from alqa.errors import InputError, suggest
 from alqa.examples import COLUMNS, count_words, group_numbers, take
 from alqa.labelling.advice import FEW_GROUPS, Progress, scorers_on, with_interval
+from alqa.labelling.defaults import DEFAULTS, with_defaults
 from alqa.labelling.ledger import Ledger, log
 from alqa.labelling.origins import Origin, key_of, listed, name_of
 from alqa.settings import FULL, Experiment
@@ -24,15 +25,6 @@ from alqa.workflow.checks import check_arms
 if TYPE_CHECKING:
     from alqa.labelling.models import Model
 
-DEFAULTS: dict[str, dict[str, Any]] = {
-    "qa": {"model": "distilbert/distilbert-base-cased-distilled-squad", "strategies": "margin"},
-    "translation": {
-        "model": "google-t5/t5-small",
-        "strategies": "huds",
-        "languages": ["en", "de"],
-        "training": {"learning_rate": 3e-4},
-    },
-}
 SETTINGS = (
     *("model", "languages", "group_by", "allow_no_answer", "reading", "precision"),
     *("training", "scoring", "windows", "generation"),
@@ -64,7 +56,7 @@ class Project:
                 raise InputError(f"unknown {kind} '{name}': {suggest(name, known)}")
         self.labels, self.pending, self.held_out = map(listed, (labels, pending, held_out))
         fixed = {"task": task, "seeds": seed, "budget": {"batch": 1, "rounds": 1}}
-        self.settings = override(DEFAULTS[task], settings) | fixed
+        self.settings = with_defaults(task, settings) | fixed
         (self.seed,) = self.experiment().seeds
 
     def select(

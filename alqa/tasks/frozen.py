@@ -15,9 +15,9 @@ class FrozenEncoder:
         depth, kind = model.config.num_hidden_layers, model.config.model_type
         if top_layers >= depth:
             raise InputError(
-                f"the model has {depth} layers: lower training.top_layers, or remove it"
+                f"the model has {depth} layers: lower training.top_layers, or set it to null"
             )
-        unfit = InputError(f"{kind}'s layers cannot be run apart: remove training.top_layers")
+        unfit = InputError(f"{kind}'s layers cannot be run apart: set training.top_layers to null")
         lists = (each for each in model.base_model.modules() if isinstance(each, ModuleList))
         stack = next((each for each in lists if len(each) == depth), None)
         if stack is None:

@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from alqa.labelling.project import DEFAULTS
+from alqa.labelling.defaults import DEFAULTS
 from tests.labelling.support import DEMO, gold_of, write_csv
 
 

@@ -1,4 +1,5 @@
 import json
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +15,7 @@ from tests.labelling.support import DEMO, read_csv, write_csv
 from tests.support import experiment, questions
 
 HEADER = ["id", "question", "context", "answer"]
-MEMORISE = {"epochs": 40, "learning_rate": 2e-3}
+MEMORISE = {"epochs": 40, "learning_rate": 2e-3, "top_layers": None}
 
 
 def frame(*rows):
@@ -48,13 +49,14 @@ def test_a_pool_can_be_its_own_file_of_labels():
 
 def test_a_batch_is_best_first_and_its_ids_come_from_content_alone(gold):
     pool = pd.read_csv("pool.csv")
-    batch = Project().select(pool, 30)
+    select = partial(Project().select, size=30, strategy="margin")
+    batch = select(pool)
     assert batch.score.is_monotonic_decreasing and batch.score.nunique() > 1
     assert all(row.model_answer in row.context for row in batch.itertuples())
-    assert set(Project().select(pool[::-1], 30).id) == set(batch.id)
-    drawn = Project().select(pool, 30, candidates=30)
+    assert set(select(pool[::-1]).id) == set(batch.id)
+    drawn = select(pool, candidates=30)
     assert drawn.score.sum() < batch.score.sum()
-    assert drawn.equals(Project().select(pool, 30, candidates=30))
+    assert drawn.equals(select(pool, candidates=30))
 
 
 def test_scoring_in_parts_gives_a_studys_evidence(gold, bert, monkeypatch):
