@@ -69,7 +69,7 @@ class Project:
         candidates: int | None = None,
         unit: str = "examples",
     ) -> pd.DataFrame:
-        """The next batch, best first, with each item's `score` and the `model_answer`."""
+        """The next batch, in pick order, with each item's `score` and the `model_answer`."""
         keys: dict[str, Any] = {"budget": {"batch": size, "unit": unit}, "filters": filter}
         keys |= {"strategies": variant_of(strategy)} if strategy else {}
         keys |= {} if candidates is None else {"scoring": {"candidates": candidates}}
