@@ -1,5 +1,5 @@
 description: >-
-  All 13 strategies of Lin's thesis on RelationExtraction, with the model, split and training of
+  All 13 strategies of Lin's thesis on RelationExtraction, with the split, budget and training of
   confirm-relations.
 task: qa
 model: distilbert/distilbert-base-cased-distilled-squad
@@ -18,7 +18,7 @@ strategies:
   - kmeans
   - kcenter
   - badge
-budget: {initial: 0, batch: 64, rounds: 2}
+budget: {initial: 0, batch: 64, rounds: 3}
 training: {top_layers: 1, learning_rate: 1e-4, epochs: 3, min_updates: 48, restart: true}
 precision: bf16
 keep_last_checkpoint: false
