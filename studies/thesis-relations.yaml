@@ -1,6 +1,6 @@
 description: >-
-  All 13 strategies of Lin's thesis on RelationExtraction, with the split, budget and training of
-  confirm-relations.
+  All 13 strategies of Lin's thesis on RelationExtraction, with the split, training and first two
+  rounds of confirm-relations.
 task: qa
 model: distilbert/distilbert-base-cased-distilled-squad
 seeds: [0, 1, 2, 3, 4]
@@ -18,7 +18,7 @@ strategies:
   - kmeans
   - kcenter
   - badge
-budget: {initial: 0, batch: 64, rounds: 3}
+budget: {initial: 0, batch: 64, rounds: 2}
 training: {top_layers: 1, learning_rate: 1e-4, epochs: 3, min_updates: 48, restart: true}
 precision: bf16
 keep_last_checkpoint: false
