@@ -1,6 +1,6 @@
 description: >-
-  All 13 strategies of Lin's thesis on RelationExtraction, with the split, training and first two
-  rounds of confirm-relations.
+  All 13 strategies of Lin's thesis on RelationExtraction, with the split and training of
+  confirm-relations.
 task: qa
 model: distilbert/distilbert-base-cased-distilled-squad
 seeds: [0, 1, 2, 3, 4]
@@ -20,6 +20,8 @@ strategies:
   - badge
 budget: {initial: 0, batch: 64, rounds: 2}
 training: {top_layers: 1, learning_rate: 1e-4, epochs: 3, min_updates: 48, restart: true}
+# Five times the final budget. The ten dropout passes are most of the study's cost.
+scoring: {candidates: 640}
 precision: bf16
 keep_last_checkpoint: false
 datasets:
