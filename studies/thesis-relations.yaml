@@ -22,6 +22,7 @@ budget: {initial: 0, batch: 64, rounds: 2}
 training: {top_layers: 1, learning_rate: 1e-4, epochs: 3, min_updates: 48, restart: true}
 # Five times the final budget. The ten dropout passes are most of the study's cost.
 scoring: {candidates: 640}
+precision: bf16
 keep_last_checkpoint: false
 datasets:
   relations:
