@@ -31,8 +31,7 @@ def write_pool(source: str, size: int, path: Path) -> None:
 
 def measure(pool: Path) -> tuple[float, float]:
     """Seconds, and peak GB."""
-    options = ["--size", "500", "--strategy", "margin", "--model", MODEL]
-    options += ["--out", str(pool.with_suffix(".xlsx"))]
+    options = ["--size", "500", "--model", MODEL, "--out", str(pool.with_suffix(".xlsx"))]
     started = time.perf_counter()
     process = subprocess.Popen([sys.executable, "-m", "alqa", "select", str(pool), *options])
     _, status, usage = os.wait4(process.pid, 0)
