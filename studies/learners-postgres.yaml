@@ -16,6 +16,7 @@ learners:
   - {name: half-as-long, training: {updates_per_word: 0.02}}
   - {name: lower-rate, training: {learning_rate: 3e-4}}
   - {name: adapter, training: {adapter: {}, learning_rate: 3e-3}}
+  - {name: averaged, training: {averaging: {shares: [0.5]}}}
 scoring: {plane: false}
 precision: int8
 keep_last_checkpoint: false
