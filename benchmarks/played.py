@@ -14,6 +14,7 @@ from alqa.tasks.catalogue import task_of
 PINNED: dict[str, dict[str, Any]] = {
     "fields": {"strategies": "margin", "training": {"top_layers": 1, "epochs": 4}},
     "text_classification": {"strategies": "margin", "training": {"inverse_regularisation": 30}},
+    "translation": {"training": {"batch_size": 16, "epochs": 1, "min_updates": 80}},
 }
 """In place of the defaults, so that the stored predictions can be made again."""
 

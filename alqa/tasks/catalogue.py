@@ -100,6 +100,9 @@ def with_preset(training: dict[str, Any], task: type[Task]) -> dict[str, Any]:
     other_tuning = own.get("adapter") is not None or own.get("top_layers", 1) is None
     if preset.get("top_layers") and other_tuning:
         preset = {key: value for key, value in preset.items() if key == "restart"}
+    # A rate of updates stands in for `epochs`, so it would silence the user's own measure.
+    if own.get("epochs") or own.get("updates_per_example"):
+        preset = {key: value for key, value in preset.items() if key != "updates_per_word"}
     return override(preset, own)
 
 

@@ -8,11 +8,12 @@ from alqa.labelling import Project
 from alqa.labelling.models import Model
 from alqa.loop.round import Round
 from alqa.loop.training import StartingModel, train
+from alqa.tasks.neural.pace import following
 from alqa.workflow.study import load_study
 from tests.support import ROOT, questions, task
 
 
-@pytest.mark.parametrize("data", ["relations", "drop", "it", "clinc150", "homes"])
+@pytest.mark.parametrize("data", ["relations", "drop", "gcc", "tico19", "clinc150", "homes"])
 def test_a_project_trains_as_the_confirming_studies_did(data, monkeypatch):
     monkeypatch.undo()  # The tiny models have too few layers for the real defaults.
     (confirmed,) = load_study(ROOT / f"studies/confirm-{data}.yaml").datasets.values()
@@ -43,6 +44,28 @@ def test_only_top_layers_get_the_top_layers_settings(own, expected):
     assert Project(training=own).experiment().training == expected.model_copy(
         update={"restart": True}
     )
+
+
+@pytest.mark.parametrize(
+    "own, updates",
+    [
+        ({}, 48),
+        ({"epochs": 3}, 75),
+        ({"epochs": 1, "min_updates": 30}, 30),
+        ({"updates_per_example": 0.25}, 50),
+        ({"updates_per_word": 0.001}, 40),
+    ],
+)
+def test_a_translators_own_measure_of_training_replaces_the_default_rate(own, updates):
+    """200 sentences of 6 words are 25 batches of 8, and 1,200 words."""
+    sources = [f"see line {n} of the file" for n in range(200)]
+    labels = pd.DataFrame({"source": sources, "target": "Zeile"})
+    project = Project("translation", labels=labels, training=own)
+    ledger = project.ledger(project.experiment())
+    totals = set()
+    with following(lambda done, total: totals.add(total)):
+        Model(project.experiment()).trained(ledger.table(ledger.labelled.values()), seed=0)
+    assert totals == {updates}
 
 
 def test_the_preset_gives_a_study_the_very_training_of_a_project(bert):

@@ -51,9 +51,9 @@ class Translation(Task):
     presets = {
         "labelling": {
             "learning_rate": 3e-4,
-            "batch_size": 16,
-            "epochs": 1,
-            "min_updates": 80,
+            "batch_size": 8,
+            "updates_per_word": 0.04,
+            "min_updates": 40,
             "restart": True,
         }
     }
