@@ -9,7 +9,7 @@ from alqa.core.errors import InputError, suggest
 from alqa.core.task import Task
 from alqa.data.formats import READERS, aligned_files, described, reader_of, with_ending
 from alqa.data.location import Download, HubSplit, Source
-from alqa.data.short_texts import field_sets, intent_sets
+from alqa.data.short_texts import GITHUB, field_sets, intent_sets
 
 DEMO = Path(__file__).parent / "demo"
 DEMO_CREDIT = "Model-written and model-labelled for this project; not real data"
@@ -52,6 +52,11 @@ DOMAINS_ON_HUB = {
 OPUS_SAMPLES_URL = "https://github.com/Sethjsa/LLM-Dom-Ad"
 OPUS_CORPORA = {"medical": "EMEA", "it": "KDE4", "law": "JRC-Acquis"}
 MESSAGES = {"postgres": ("PostgreSQL", "postgresql-15"), "gcc": ("GCC", "gcc-12-locales")}
+TICO19 = Download(
+    f"{GITHUB}/tico-19/tico-19.github.io/aa575632544df19a19f1eaee928713dec4d3ec24"
+    "/data/TM/all.en-fr.tmx",
+    "795a3bee788f0b616a4ca89f9cb0921a",
+)
 
 
 def locate(name: str, task: Task, data_dir: Path, study_dir: Path) -> Source:
@@ -101,6 +106,10 @@ def mrqa_credit(name: str) -> str:
 
 
 def translation(data_dir: Path, task: Task) -> Iterator[Source]:
+    def english_and(other: str) -> tuple[str, str]:
+        """In either direction."""
+        return (other, "en") if task.languages == (other, "en") else ("en", other)
+
     def corpus(
         name: str,
         other: str,
@@ -109,8 +118,7 @@ def translation(data_dir: Path, task: Task) -> Iterator[Source]:
         stem: Path | None = None,
         origin: str = f"the archive linked at {DOMAINS_URL}",
     ) -> Source:
-        """English and one other language, in either direction."""
-        languages = (other, "en") if task.languages == (other, "en") else ("en", other)
+        languages = english_and(other)
         files = aligned_files(stem or data_dir / name, languages)
         missing = [str(path) for path in files if not path.is_file()]
         source = Source(name, task, f"{READERS}.aligned", files, credit=credit, languages=languages)
@@ -142,6 +150,16 @@ def translation(data_dir: Path, task: Task) -> Iterator[Source]:
     for split, on_hub in {"train": "train", "dev": "validation", "test": "test"}.items():
         hub = HubSplit("ahazeemi/iwslt14-en-fr", on_hub)
         yield corpus(f"iwslt/{split}", "fr", "Cettolo et al. 2014; TED", hub)
+    memory = "wild/tico19.en-fr.tmx"
+    yield Source(
+        memory,
+        task,
+        f"{READERS}.bilingual",
+        files=(data_dir / memory,),
+        download=TICO19,
+        credit="TICO-19 (Anastasopoulos et al. 2020)",
+        languages=english_and("fr"),
+    )
     yield replace(
         corpus("demo/translation", "de", DEMO_CREDIT, stem=DEMO / "translation"), size=160
     )

@@ -130,7 +130,7 @@ def test_every_unusable_row_is_named():
     rows += [["When?", "on 3/4", datetime.date(2026, 3, 4)], ["Who?", "Ann", "skip"]]
     items, tally = read(workbook([HEADER[1:], *rows]))
     assert [line.split(": ")[:2] for line in tally.faults] == [
-        ["a.xlsx, row 2", "the answer '1.1' is not in the context"],
+        ["a.xlsx, row 2", "the answer '1.1' is only part of a longer number in the context"],
         ["a.xlsx, row 4", "the question is empty"],
         ["a.xlsx, row 5", "the spreadsheet has made the date or time 2026-03-04 00:00:00 of it"],
     ]

@@ -28,7 +28,10 @@ def label(context: str, answers: Iterable[str], spans: Iterable[Span]) -> dict[s
     answers = list(dict.fromkeys(filter(None, map(str.strip, answers))))
     spans = sorted({trimmed(span, context) for span in spans})
     if answers and not spans:
-        raise InputError(f"the answer {answers[0]!r:.60} is not in the context: copy it from there")
+        fault = "is not in the context: copy it from there"
+        if answers[0] in context and not inside_words(answers[0], context):
+            fault = "is only part of a longer number in the context: copy the whole number"
+        raise InputError(f"the answer {answers[0]!r:.60} {fault}")
     texts = answers or list(dict.fromkeys(context[start:end] for start, end in spans))
     return {"answers": texts, "spans": spans}
 
