@@ -9,6 +9,7 @@ import numpy as np
 import pyarrow as pa
 import torch
 from sacrebleu import corpus_bleu
+from threadpoolctl import threadpool_limits
 from transformers import AutoModelForQuestionAnswering
 
 from alqa.core.settings import Training
@@ -26,6 +27,7 @@ ALLOWANCE = 40
 
 
 def run(options: Namespace) -> None:
+    threadpool_limits(1)
     torch.set_num_threads(1)
     header("work", "rival", "its time", "alqa", "ratio", "agreement")
     translating(options)

@@ -11,7 +11,7 @@ from transformers import AutoModelForQuestionAnswering, AutoModelForSeq2SeqLM
 
 from alqa import Evidence, select
 from alqa.tasks.neural.hardware import DEVICE
-from alqa.tasks.neural.kernels import linear
+from alqa.tasks.neural.products import onednn_linear
 from alqa.tasks.qa import passes
 from alqa.tasks.qa.windows import lengths
 from alqa.tasks.translation.decoding import Decoder
@@ -32,7 +32,7 @@ def run(options: Namespace) -> None:
     matrix = torch.randn(PRODUCT_SIDE, PRODUCT_SIDE, device=DEVICE)
     products = {"usual": lambda: matrix @ matrix}
     if DEVICE.type == "cpu":
-        products["oneDNN"] = lambda: linear(matrix, matrix)
+        products["oneDNN"] = lambda: onednn_linear(matrix, matrix)
     peak = 2 * PRODUCT_SIDE**3 / min(each.seconds for each in race(products).values())
     print(
         f"\nScoring in fp32 does {rate / 1e9:.0f} GFLOP/s on unpadded tokens: "

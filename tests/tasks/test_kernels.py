@@ -5,7 +5,7 @@ import torch
 from torch.nn import functional
 from torch.testing import assert_close
 
-from alqa.tasks.neural import kernels
+from alqa.tasks.neural import kernels, products
 from alqa.tasks.neural.kernels import QuickKernels
 
 
@@ -20,26 +20,40 @@ def value_and_gradients(function, *tensors):
     return value, torch.autograd.grad(value.square().mean(), wanted)
 
 
+@pytest.fixture(params=[products.onednn_linear, products.blas_linear])
+def linear(request):
+    """On one thread, as with more the second is PyTorch's own."""
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    yield request.param
+    torch.set_num_threads(threads)
+
+
 @pytest.mark.parametrize("has_bias", [True, False])
 @pytest.mark.parametrize(("input_trains", "weight_trains"), [(1, 1), (1, 0), (0, 1)])
-def test_linear_and_its_gradients(has_bias, input_trains, weight_trains):
+def test_linear_and_its_gradients(linear, has_bias, input_trains, weight_trains):
     input = torch.randn(100, 3, 16).transpose(0, 1).requires_grad_(bool(input_trains))
     weight = torch.randn(5, 16, requires_grad=bool(weight_trains))
     bias = torch.randn(5, requires_grad=bool(weight_trains)) if has_bias else None
-    assert_close(
-        value_and_gradients(kernels.linear, input, weight, bias),
-        value_and_gradients(functional.linear, input, weight, bias),
-    )
+    expected = value_and_gradients(functional.linear, input, weight, bias)
+    assert_close(value_and_gradients(linear, input, weight, bias), expected)
 
 
-def test_linear_may_be_put_in_place_twice():
-    input, weight, through_onednn = torch.randn(300, 16), torch.randn(5, 16), kernels.linear
-    with (
-        QuickKernels({functional.linear: through_onednn}),
-        QuickKernels({functional.linear: through_onednn}),
-    ):
+def test_linear_may_be_put_in_place_twice(linear):
+    input, weight = torch.randn(300, 16), torch.randn(5, 16)
+    with QuickKernels({functional.linear: linear}), QuickKernels({functional.linear: linear}):
         found = functional.linear(input, weight)
     assert_close(found, input @ weight.T)
+
+
+@pytest.mark.filterwarnings("error")
+def test_linear_overflows_in_silence(linear):
+    assert linear(torch.full((300, 16), 1e30), torch.full((5, 16), 1e30)).isinf().all()
+
+
+def test_linear_follows_autocast(linear):
+    with torch.autocast("cpu", torch.bfloat16):
+        assert linear(torch.randn(300, 16), torch.randn(5, 16)).dtype == torch.bfloat16
 
 
 def test_dropout_zeroes_its_share_independently_and_scales_the_rest():

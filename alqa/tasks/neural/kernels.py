@@ -9,12 +9,8 @@ from torch import Tensor
 from torch.nn import functional
 from torch.overrides import TorchFunctionMode
 
-from alqa.tasks.neural.precision import PROCESSOR
+from alqa.tasks.neural.products import quickest_linear
 
-FEWEST_ROWS = 128
-"""For fewer, preparing a oneDNN kernel costs more than it saves."""
-ONEDNN_IS_QUICKER = "AMD" in PROCESSOR.get("cpu_name", "") and PROCESSOR.get("avx512_f")
-"""MKL, PyTorch's choice in fp32, has half of oneDNN's speed there. Without AVX-512 it is ahead."""
 WEIGHTS_IN_CACHE = 2**18
 """Of attention, at a time."""
 
@@ -37,16 +33,6 @@ class Replacing(TorchFunctionMode):
 class QuickKernels(Replacing):
     def __init__(self, more: Replacements | None = None) -> None:
         super().__init__({**REPLACEMENTS, **(more or {})})
-
-
-def linear(input: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
-    """Through oneDNN. Where two `QuickKernels` are entered, the inner one has converted `input`."""
-    rows = input.reshape(-1, input.shape[-1])
-    is_fp32 = rows.dtype == torch.float32 and not torch.is_autocast_enabled("cpu")
-    if len(rows) < FEWEST_ROWS or not is_fp32 or rows.is_mkldnn:
-        return functional.linear(input, weight, bias)
-    product = functional.linear(rows.to_mkldnn(), weight, bias).to_dense()
-    return product.unflatten(0, input.shape[:-1])
 
 
 def kept(like: Tensor, p: float) -> Tensor:
@@ -103,5 +89,5 @@ def attention(
 REPLACEMENTS: Replacements = {
     functional.dropout: dropout,
     functional.scaled_dot_product_attention: attention,
-    **({functional.linear: linear} if ONEDNN_IS_QUICKER else {}),
+    functional.linear: quickest_linear(),
 }
