@@ -11,7 +11,7 @@ from transformers import AutoModelForQuestionAnswering, AutoModelForSeq2SeqLM
 
 from alqa import Evidence, select
 from alqa.tasks.neural.hardware import DEVICE
-from alqa.tasks.neural.products import onednn_linear
+from alqa.tasks.neural.products import multiplied, onednn_linear
 from alqa.tasks.qa import passes
 from alqa.tasks.qa.windows import lengths
 from alqa.tasks.translation.decoding import Decoder
@@ -33,6 +33,7 @@ def run(options: Namespace) -> None:
     products = {"usual": lambda: matrix @ matrix}
     if DEVICE.type == "cpu":
         products["oneDNN"] = lambda: onednn_linear(matrix, matrix)
+        products["OpenBLAS"] = lambda: multiplied(matrix, matrix)
     peak = 2 * PRODUCT_SIDE**3 / min(each.seconds for each in race(products).values())
     print(
         f"\nScoring in fp32 does {rate / 1e9:.0f} GFLOP/s on unpadded tokens: "
