@@ -3,7 +3,7 @@ BIN := .venv/bin
 READY := .venv/.ready
 PIP := $(BIN)/pip install --quiet --constraint envs/constraints.txt
 
-.PHONY: run test test-slow test-install test-slurm test-label-studio test-gpu figures bench
+.PHONY: run test test-slow test-install test-slurm test-label-studio test-gpu figures bench bench-unipelt
 
 run: $(READY)
 	$(BIN)/alqa run $(STUDY)
@@ -35,6 +35,14 @@ figures: $(READY)
 
 bench: .venv/.peers
 	$(BIN)/python -m benchmarks $(BENCH)
+
+bench-unipelt: .venv/unipelt/.ready
+	.venv/unipelt/bin/python -m benchmarks.unipelt $(BENCH)
+
+.venv/unipelt/.ready: benchmarks/unipelt.txt
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/pip install --quiet --requirement $<
+	touch $@
 
 # Without their declared dependencies, which bring Jupyter and replace torch.
 .venv/.peers: $(READY) benchmarks/requirements.txt

@@ -16,7 +16,7 @@ from alqa.workflow.rounds import Scoring, Select, Train
 from alqa.workflow.start import Start
 from alqa.workflow.study import load_study
 from alqa.workflow.workspace import Workspace
-from benchmarks import baseline, ours
+from benchmarks import baseline, ours, unipelt
 from benchmarks.samples import Question
 from benchmarks.workload import Design, Steps
 from tests.support import ROOT
@@ -40,6 +40,17 @@ def test_both_sides_cut_the_same_windows_and_find_the_same_probabilities(bert):
         assert [target] == (window.targets.tolist() or [[0, 0]])
     found = passes.read(ours.network(model, tokenizer, "fp32"), windows, baseline.SPANS)
     np.testing.assert_allclose(found["probs"], baseline.span_probs(model, features), atol=1e-5)
+
+
+@pytest.mark.parametrize(
+    "answer, taught", [("Paris", "Paris"), ("(Paris)", "(Paris"), ("gate 2", "gate 2")]
+)
+def test_the_thesis_learner_loses_a_last_character_that_is_an_attached_token(bert, answer, taught):
+    context = f"It is at {answer} now."
+    question = Question("Where?", context, 9, 9 + len(answer))
+    (window,) = unipelt.with_thesis_ends(AutoTokenizer.from_pretrained(bert), [question])
+    ((first, last),) = window.targets
+    assert context[window.starts[first] : window.ends[last]] == taught
 
 
 def test_the_projection_counts_the_jobs_that_the_thesis_study_plans(tmp_path):
