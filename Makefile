@@ -24,7 +24,7 @@ test-label-studio: $(READY)
 test-slurm: $(READY)
 	tests/cluster/sandbox.sh pytest -m slurm -p no:cacheprovider tests/cluster
 
-# With any Python that has torch, transformers, psutil and pytest. Without a GPU, it fails.
+# With any Python that has torch, transformers, annotated-types, psutil and pytest. It needs a GPU.
 GPU_PYTHON = $(if $(wildcard $(READY)),$(BIN)/python,$(PYTHON))
 test-gpu:
 	$(GPU_PYTHON) -c "import torch; print(torch.cuda.get_device_name(), torch.__version__)"

@@ -10,6 +10,7 @@ from alqa.core.settings import Training
 from alqa.data.catalogue import locate
 from alqa.data.sources import store
 from alqa.tasks.catalogue import task_of
+from alqa.tasks.neural import transformer
 from alqa.tasks.neural.hub import download
 from alqa.tasks.qa import evidence
 from alqa.tasks.qa.learner import Reader
@@ -262,3 +263,21 @@ def test_untrained_distilbert_scores_what_an_independent_script_measured(real_da
     scores = METRICS["f1"].statistics(test, Reader(settings, model).predict(test))
     print(100 * scores[:, 0].mean())
     assert 100 * scores[:, 0].mean() == pytest.approx(56.68, abs=1)
+
+
+@pytest.mark.parametrize(("top_layers", "sizes"), [(None, [2, 2]), (1, [4])])
+def test_the_more_layers_train_the_fewer_windows_are_held_at_once(
+    roberta, monkeypatch, top_layers, sizes
+):
+    training = Training(epochs=1, top_layers=top_layers)
+    reader, table = prepared(roberta, *[SHORT] * 4, training=training)
+    tokens = len(reader.windows(table)[0].ids)
+    monkeypatch.setattr(transformer, "TRAINING_STATES", 4 * tokens * 48)  # Of its 2 layers, one.
+    seen = []
+
+    def note(model, args, inputs):
+        seen.extend([len(inputs["input_ids"])] * torch.is_grad_enabled())
+
+    reader.model.register_forward_pre_hook(note, with_kwargs=True)
+    reader.fit(table, training, seed=0)
+    assert seen == sizes

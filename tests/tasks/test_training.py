@@ -63,6 +63,28 @@ def test_training_that_runs_out_of_memory_takes_the_same_steps_in_parts():
         weights_after(0)
 
 
+@pytest.mark.parametrize(
+    ("most_tokens", "sizes"), [(700, [7]), (699, [4, 3]), (250, [2, 2, 2, 1]), (50, [1] * 7)]
+)
+def test_a_batch_of_too_many_tokens_makes_the_same_step_in_parts(most_tokens, sizes):
+    def step(**limit):
+        torch.manual_seed(0)
+        model, seen = torch.nn.Linear(4, 1), []
+
+        def loss_of(rows):
+            seen.extend([len(rows)] * model.training)
+            return model(POINTS[rows]).square().mean()
+
+        settings = Training(epochs=3, batch_size=7, learning_rate=0.1)
+        lengths = np.array([100] + [90] * 6)
+        training.train(model, loss_of, lengths, settings, "fp32", 0, None, **limit)
+        return model.weight, seen
+
+    weights, seen = step(most_tokens=most_tokens)
+    assert seen == sizes * 3
+    torch.testing.assert_close(weights, step()[0])
+
+
 def trained(resume=None, stop_after=None):
     torch.manual_seed(0)
     model = torch.nn.Sequential(torch.nn.Linear(4, 8), torch.nn.Dropout(0.5), torch.nn.Linear(8, 1))

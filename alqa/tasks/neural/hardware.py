@@ -1,5 +1,6 @@
 """Where, and in which precision, models run."""
 
+import math
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
@@ -15,6 +16,11 @@ from alqa.tasks.neural.precision import in_effect
 DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
 BATCH_TOKENS = 32_768 if DEVICE.type == "cuda" else 2_048
 """Tokens to a batch at inference. A processor is quickest on what fits its caches."""
+TRAINING_STATES = math.inf if DEVICE.type == "cuda" else 8 * 512 * 6 * 768
+"""Tokens × layers × hidden size, in one backward pass: some 5 GB.
+
+A GPU says when its memory runs out. On a processor, the system ends the process.
+"""
 
 # Some CUDA kernels sum in whatever order their threads finish, unless told otherwise.
 # With `warn_only`, the backward pass of attention would still do so.

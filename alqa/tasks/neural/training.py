@@ -33,10 +33,12 @@ def train(
     seed: int,
     resume: Path | None,
     terms: np.ndarray | None = None,
+    most_tokens: float = math.inf,
 ) -> None:
     """AdamW with linear decay and no warm-up, over the rows that `lengths` measures.
 
-    The loss is a mean, to which a row brings its number of `terms`, or else one.
+    The loss is a mean, to which a row brings its number of `terms`, or else one. A batch of
+    over `most_tokens`, with its padding, is taken in parts.
     """
     terms = np.ones(len(lengths)) if terms is None else terms
     weights = [weight for weight in model.parameters() if weight.requires_grad]
@@ -53,9 +55,11 @@ def train(
 
     def backward(rows: np.ndarray, parts: int) -> int:
         """Accumulate the batch's gradient in `parts`, or in more if memory runs out."""
+        rows_that_fit = int(np.clip(most_tokens / lengths[rows].max(), 1, len(rows)))
+        fewest = math.ceil(len(rows) / rows_that_fit)
         while True:
             try:
-                for part in np.array_split(rows, min(parts, len(rows))):
+                for part in np.array_split(rows, min(max(parts, fewest), len(rows))):
                     with computing(precision):
                         loss = loss_of(part) * float(terms[part].sum() / terms[rows].sum())
                     loss.backward()

@@ -9,7 +9,7 @@ import torch
 from transformers import AutoTokenizer
 
 from alqa.core.settings import Experiment, Training
-from alqa.tasks.neural.hardware import DEVICE
+from alqa.tasks.neural.hardware import DEVICE, TRAINING_STATES
 from alqa.tasks.neural.training import Loss, train
 from alqa.tasks.neural.tuning import (
     AllWeights,
@@ -57,8 +57,14 @@ class Transformer:
         averaged = trained.parameters() if training.averaging else ()
         weights = [each.data for each in averaged if each.requires_grad]
         before = [each.clone() for each in weights]
-        train(trained, loss_of, lengths, training, self.experiment.precision, seed, resume, terms)
+        precision, tokens = self.experiment.precision, self.tokens_at_once(training)
+        train(trained, loss_of, lengths, training, precision, seed, resume, terms, tokens)
         self.path = [(now, first, now.clone()) for now, first in zip(weights, before, strict=True)]
+
+    def tokens_at_once(self, training: Training) -> float:
+        config = self.model.config.get_text_config(decoder=True)
+        layers = training.top_layers or config.num_hidden_layers
+        return TRAINING_STATES / (layers * config.hidden_size)
 
     def average(self, share: float) -> None:
         for weight, first, last in self.path:
