@@ -116,3 +116,14 @@ def test_long_training_resumes_after_a_time_limit(fresh, tmp_path, step):
     unbroken.run()
     assert "resuming after step" in states[0].with_suffix(".log").read_text()
     assert_whole(fresh, unbroken)
+
+
+def test_a_job_that_is_killed_behind_its_progress_bar_gets_a_plain_line(project):
+    dies = (
+        "import os\n\ndef pick(evidence):\n    os.write(2, b'69%')\n    os.kill(os.getpid(), 9)\n"
+    )
+    (project.root / "mine.py").write_text(dies)
+    project.set("regular", strategies=[{"name": "mine", "use": "./mine.py:pick"}])
+    done = project.alqa("run", "tiny.yaml")
+    assert done.returncode == 1
+    assert done.stdout.splitlines()[-1].startswith("alqa: a job was killed, perhaps for lack of")

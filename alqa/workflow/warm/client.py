@@ -7,6 +7,8 @@ import socket
 import sys
 
 DECLINED = b"-"
+KILLED = "\nalqa: a job was killed, perhaps for lack of memory: free some, or run fewer at once"
+"""On a line of its own, as the job's progress bar leaves its line open."""
 
 
 def ask(path: str, command: list[str]) -> bytes:
@@ -29,4 +31,4 @@ if __name__ == "__main__":
     status = ask(f"{folder}/{name}", command) if folder else DECLINED
     if status == DECLINED:
         os.execv(sys.executable, [sys.executable, *command])
-    sys.exit(int(status) if status else "alqa: a job was killed, perhaps for lack of memory")
+    sys.exit(int(status) if status else KILLED)
