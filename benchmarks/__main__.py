@@ -1,4 +1,4 @@
-"""Print the tables of docs/performance.md."""
+"""Print the tables of docs/performance.md, and of the other pages that name a part."""
 
 import argparse
 import subprocess
@@ -9,7 +9,7 @@ from pathlib import Path
 USUAL = ["engines", "steps", "thesis", "selection", "peers"]
 PARTS = [*USUAL, "projection", "precision", "pool_size", "second_select", "threads", "jobs"]
 PARTS += ["login_node", "retrieval", "documents", "label_files", "audit", "predictions", "promise"]
-PARTS += ["products"]
+PARTS += ["products", "starts"]
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
 parser.add_argument("--parts", nargs="+", choices=PARTS, default=USUAL, help="default: %(default)s")

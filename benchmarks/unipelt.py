@@ -5,7 +5,6 @@ no clipping, and with each answer's end where the thesis's code puts it.
 """
 
 import argparse
-import gzip
 import json
 import sys
 from dataclasses import replace
@@ -18,30 +17,15 @@ from transformers import AutoTokenizer, logging
 
 from alqa.tasks.neural.batches import progress
 from alqa.tasks.neural.hardware import DEVICE, computing
-from alqa.tasks.qa.metrics import f1, normalise
 from alqa.tasks.qa.network import Network
 from alqa.tasks.qa.windows import Window
 from benchmarks import ours
 from benchmarks.baseline import BATCH
 from benchmarks.measuring import header, row
-from benchmarks.samples import Question, data_file
+from benchmarks.samples import Question
+from benchmarks.starts import FILES, STAND_IN, read, score
 
-MODEL = "deepset/roberta-base-squad2"
-FILES = {"bioasq": "mrqa/dev/BioASQ.jsonl.gz", "drop": "mrqa/early/DROP.jsonl.gz"}
-TEST_SIZE, EPOCHS, LEARNING_RATE = 150, 3, 3e-5
-Answered = tuple[Question, list[str]]
-
-
-def read(path: Path) -> dict[str, Answered]:
-    """By id, in the file's order, each with its first listed span."""
-    found = {}
-    with gzip.open(path) as lines:
-        for passage in map(json.loads, lines):
-            for each in passage.get("qas", []):
-                start, last = each["detected_answers"][0]["char_spans"][0]
-                question = Question(each["question"].strip(), passage["context"], start, last + 1)
-                found[each["qid"]] = question, each["answers"]
-    return found
+EPOCHS, LEARNING_RATE = 3, 3e-5
 
 
 def picks(dataset: str, seed: int) -> list[list[str]]:
@@ -80,28 +64,16 @@ def train(network: Network, windows: list[Window]) -> None:
             bar.update()
 
 
-def score(network: Network, test: list[Answered]) -> float:
-    network.model.eval()
-    windows = ours.windows(network.tokenizer, [question for question, _ in test])
-    best = network.candidates(windows, count=1).places[:, 0]
-    scores = []
-    for (question, answers), (number, first, last) in zip(test, best, strict=True):
-        found = question.context[windows[number].starts[first] : windows[number].ends[last]]
-        scores.append(max(f1(normalise(found), normalise(answer)) for answer in answers))
-    return 100 * float(np.mean(scores))
-
-
 def run(options: argparse.Namespace) -> None:
     from adapters import AutoAdapterModel, UniPELTConfig
 
-    answered = read(data_file(options, FILES[options.dataset]))
-    test = list(answered.values())[:TEST_SIZE]
+    answered = read(options, options.dataset)
     rounds = picks(options.dataset, options.seed)
     logging.set_verbosity_error()
-    model = AutoAdapterModel.from_pretrained(MODEL).to(DEVICE)
-    network = ours.network(model, AutoTokenizer.from_pretrained(MODEL), "fp32")
+    model = AutoAdapterModel.from_pretrained(STAND_IN).to(DEVICE)
+    network = ours.network(model, AutoTokenizer.from_pretrained(STAND_IN), "fp32")
     header(f"{options.dataset}, seed {options.seed}", "F1")
-    row("no adapter", f"{score(network, test):.2f}")
+    row("no adapter", f"{score(network, answered):.2f}")
 
     torch.manual_seed(options.seed)
     model.add_adapter("unipelt", UniPELTConfig())
@@ -112,7 +84,7 @@ def run(options: argparse.Namespace) -> None:
         labelled += [answered[each][0] for each in ids]
         if labelled:
             train(network, with_thesis_ends(network.tokenizer, labelled))
-        curve.append(score(network, test))
+        curve.append(score(network, answered))
         row(f"{len(labelled)} labels", f"{curve[-1]:.2f}")
     row("area", f"{np.trapezoid(curve) / len(rounds):.2f}")
 

@@ -1,0 +1,57 @@
+"""Where public SQuAD readers start on the thesis's test sets, before any label."""
+
+import gzip
+import json
+from argparse import Namespace
+
+import numpy as np
+from transformers import AutoModelForQuestionAnswering
+
+from alqa.tasks.qa.metrics import f1, normalise
+from alqa.tasks.qa.network import Network
+from benchmarks import ours
+from benchmarks.measuring import header, row
+from benchmarks.samples import Question, data_file, load
+
+STAND_IN = "deepset/roberta-base-squad2"
+MODELS = [
+    STAND_IN,
+    "deepset/tinyroberta-squad2",
+    "distilbert/distilbert-base-cased-distilled-squad",
+]
+FILES = {"bioasq": "mrqa/dev/BioASQ.jsonl.gz", "drop": "mrqa/early/DROP.jsonl.gz"}
+TEST_SIZE = 150
+Answered = tuple[Question, list[str]]
+
+
+def read(options: Namespace, dataset: str) -> dict[str, Answered]:
+    """By id, in the file's order, each with its first listed span."""
+    found = {}
+    with gzip.open(data_file(options, FILES[dataset])) as lines:
+        for passage in map(json.loads, lines):
+            for each in passage.get("qas", []):
+                start, last = each["detected_answers"][0]["char_spans"][0]
+                question = Question(each["question"].strip(), passage["context"], start, last + 1)
+                found[each["qid"]] = question, each["answers"]
+    return found
+
+
+def score(network: Network, answered: dict[str, Answered]) -> float:
+    """F1 on the first of them, which are the thesis's test set."""
+    test = list(answered.values())[:TEST_SIZE]
+    network.model.eval()
+    windows = ours.windows(network.tokenizer, [question for question, _ in test])
+    best = network.candidates(windows, count=1).places[:, 0]
+    scores = []
+    for (question, answers), (number, first, last) in zip(test, best, strict=True):
+        found = question.context[windows[number].starts[first] : windows[number].ends[last]]
+        scores.append(max(f1(normalise(found), normalise(answer)) for answer in answers))
+    return 100 * float(np.mean(scores))
+
+
+def run(options: Namespace) -> None:
+    datasets = [read(options, name) for name in FILES]
+    header("F1 in fp32", *FILES)
+    for name in MODELS:
+        network = ours.network(*load(AutoModelForQuestionAnswering, name, options), "fp32")
+        row(name, *(f"{score(network, answered):.2f}" for answered in datasets))
