@@ -4,6 +4,7 @@ import gzip
 import json
 import sys
 from argparse import Namespace
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -28,16 +29,17 @@ def data_file(options: Namespace, name: str) -> Path:
     return path
 
 
-def questions(options: Namespace, name: str) -> list[Question]:
-    found = []
-    with gzip.open(data_file(options, f"mrqa/dev/{name}.jsonl.gz")) as lines:
+def mrqa(options: Namespace, name: str) -> Iterator[tuple[Question, dict[str, Any]]]:
+    """Each question with its first listed span, and its record in the file."""
+    with gzip.open(data_file(options, name)) as lines:
         for passage in map(json.loads, lines):
             for each in passage.get("qas", []):
                 start, last = each["detected_answers"][0]["char_spans"][0]
-                found.append(
-                    Question(each["question"].strip(), passage["context"], start, last + 1)
-                )
-    return found
+                yield Question(each["question"].strip(), passage["context"], start, last + 1), each
+
+
+def questions(options: Namespace, name: str) -> list[Question]:
+    return [question for question, _ in mrqa(options, f"mrqa/dev/{name}.jsonl.gz")]
 
 
 def sentences(options: Namespace, language: str = "en") -> list[str]:

@@ -1,7 +1,5 @@
 """Where public SQuAD readers start on the thesis's test sets, before any label."""
 
-import gzip
-import json
 from argparse import Namespace
 
 import numpy as np
@@ -11,7 +9,7 @@ from alqa.tasks.qa.metrics import f1, normalise
 from alqa.tasks.qa.network import Network
 from benchmarks import ours
 from benchmarks.measuring import header, row
-from benchmarks.samples import Question, data_file, load
+from benchmarks.samples import Question, load, mrqa
 
 STAND_IN = "deepset/roberta-base-squad2"
 MODELS = [
@@ -26,14 +24,8 @@ Answered = tuple[Question, list[str]]
 
 def read(options: Namespace, dataset: str) -> dict[str, Answered]:
     """By id, in the file's order, each with its first listed span."""
-    found = {}
-    with gzip.open(data_file(options, FILES[dataset])) as lines:
-        for passage in map(json.loads, lines):
-            for each in passage.get("qas", []):
-                start, last = each["detected_answers"][0]["char_spans"][0]
-                question = Question(each["question"].strip(), passage["context"], start, last + 1)
-                found[each["qid"]] = question, each["answers"]
-    return found
+    records = mrqa(options, FILES[dataset])
+    return {record["qid"]: (question, record["answers"]) for question, record in records}
 
 
 def score(network: Network, answered: dict[str, Answered]) -> float:
