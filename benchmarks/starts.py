@@ -30,14 +30,14 @@ def read(options: Namespace, dataset: str) -> dict[str, Answered]:
 
 def score(network: Network, answered: dict[str, Answered]) -> float:
     """F1 on the first of them, which are the thesis's test set."""
-    test = list(answered.values())[:TEST_SIZE]
+    questions, accepted = zip(*list(answered.values())[:TEST_SIZE], strict=True)
     network.model.eval()
-    windows = ours.windows(network.tokenizer, [question for question, _ in test])
-    best = network.candidates(windows, count=1).places[:, 0]
-    scores = []
-    for (question, answers), (number, first, last) in zip(test, best, strict=True):
-        found = question.context[windows[number].starts[first] : windows[number].ends[last]]
-        scores.append(max(f1(normalise(found), normalise(answer)) for answer in answers))
+    windows = ours.windows(network.tokenizer, list(questions))
+    predictions = network.answers(windows, [question.context for question in questions])
+    scores = [
+        max(f1(normalise(prediction), normalise(answer)) for answer in answers)
+        for prediction, answers in zip(predictions, accepted, strict=True)
+    ]
     return 100 * float(np.mean(scores))
 
 

@@ -73,11 +73,4 @@ class Reader(Transformer):
         )
 
     def predict(self, examples: pa.Table) -> list[str]:
-        windows = self.windows(examples)
-        best = self.network.candidates(windows, count=1).places[:, 0]
-        return [
-            context[windows[number].starts[first] : windows[number].ends[last]] if first else ""
-            for context, (number, first, last) in zip(
-                examples["context"].to_pylist(), best, strict=True
-            )
-        ]
+        return self.network.answers(self.windows(examples), examples["context"].to_pylist())

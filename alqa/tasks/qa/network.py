@@ -132,3 +132,8 @@ class Network:
             if observe:
                 observe(rows, output, best_tokens[:, 0])
         return merge(windows, logits, tokens, no_answer if self.allow_no_answer else None)
+
+    def answers(self, windows: list[Window], contexts: list[str]) -> list[str]:
+        """The best for each example; "no answer" is empty."""
+        best = self.candidates(windows, count=1).offsets(windows)[:, 0]
+        return [context[start:end] for context, (start, end) in zip(contexts, best, strict=True)]

@@ -73,13 +73,9 @@ class Spans:
     def of(cls, reader: "Reader", questions: pa.Table) -> Self:
         windows = reader.windows(questions)
         found = reader.network.candidates(windows, CANDIDATES)
-        offsets = [
-            (windows[number].starts[first], windows[number].ends[last]) if first else (0, 0)
-            for number, first, last in found.places.reshape(-1, 3).tolist()
-        ]
         # A context without tokens has no candidate, and so only logits of -inf.
         probs = softmax(np.nan_to_num(found.logits).astype(float), axis=1)
-        return cls(questions["context"].to_pylist(), probs, np.reshape(offsets, (*probs.shape, 2)))
+        return cls(questions["context"].to_pylist(), probs, found.offsets(windows))
 
     def texts(self, ranks: Sequence[int] | np.ndarray) -> list[str]:
         """At one rank for each question, or at the same for all."""

@@ -19,6 +19,14 @@ class Candidates:
     places: np.ndarray
     """(N, candidates, 3): the window, and the first and last token in it; token 0 is no answer."""
 
+    def offsets(self, windows: list[Window]) -> np.ndarray:
+        """(N, candidates, 2), in characters of the context. No answer is (0, 0)."""
+        offsets = [
+            (windows[number].starts[first], windows[number].ends[last]) if first else (0, 0)
+            for number, first, last in self.places.reshape(-1, 3).tolist()
+        ]
+        return np.reshape(offsets, (*self.logits.shape, 2))
+
 
 def best_spans(
     start: torch.Tensor, end: torch.Tensor, count: int, longest: int
