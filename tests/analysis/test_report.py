@@ -156,6 +156,15 @@ def test_an_unfinished_line_averages_the_same_seeds_all_along(drawn):
     assert view.shortfall("random", "none") == ""
 
 
+def test_a_legend_names_only_the_lines_that_are_drawn(tmp_path):
+    settings = experiment("qa", ["random", "margin", "bald"], 2)
+    missing = [("drop", "bald", "none", seed, 0) for seed in range(2)]
+    write_study(tmp_path, {"drop": settings}, missing=missing)
+    curves = next(each for each in all_charts(Findings(tmp_path)) if each.name == "curves")
+    (legend,) = curves.figure.legends
+    assert [text.get_text() for text in legend.get_texts()] == ["random", "margin"]
+
+
 @pytest.mark.parametrize(
     ("paper", "name"), [("lin2024", "drop"), ("azeemi2025", "law"), ("gissin", "mnist")]
 )

@@ -119,8 +119,8 @@ def overview(
         legend |= view.references
         for family, strategies in own_groups.items():
             lines = {strategy: looks[strategy] for strategy in strategies}
-            legend |= lines
-            if shown != "none" and "random" in case.strategies:
+            legend |= {each: lines[each] for each in lines if len(view.runs(each, shown))}
+            if shown != "none" and len(view.runs("random", shown)):
                 lines["random"] = legend["random, filtered"] = FILTERED_RANDOM
             panels.append((view, shown, lines))
             heading = case.label + (f": {family}" if family else "")
