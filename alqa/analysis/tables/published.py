@@ -129,7 +129,9 @@ def azeemi_bleu(findings: Findings) -> Iterator[Table]:
     }
     caption = (
         "Mean ± SD over seeds. Published: Azeemi, Qazi and Raza (2025). We take their uncertainty "
-        f"and diversity baselines to be nsp and idds.{dagger_note(rows)}"
+        "and diversity baselines to be nsp and idds. Each side has its own strongest baseline, and "
+        "the row names ours. They adapt BART on 1,000 or 5,000 sentences a round: with another "
+        f"model or budget, only the order compares.{dagger_note(rows)}"
     )
     yield Table("published-bleu", "Beside the published BLEU", caption, rows, pd.DataFrame(shown))
 
