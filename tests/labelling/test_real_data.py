@@ -87,5 +87,7 @@ def test_three_rounds_through_a_spreadsheet(real_data, source, task, suffix):
         )
         offered += fill_in(Path(labels[-1]), gold)
     assert len(set(offered)) == held_out + 60
+    groups = [texts[0] for texts in offered]
+    assert set(groups[:held_out]).isdisjoint(groups[held_out:])
     project = Project(task, labels=labels)
     assert len(project.ledger(project.experiment()).labelled) == 60
