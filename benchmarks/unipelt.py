@@ -23,7 +23,7 @@ from benchmarks import ours
 from benchmarks.baseline import BATCH
 from benchmarks.measuring import header, row
 from benchmarks.samples import Question
-from benchmarks.starts import FILES, STAND_IN, read, score
+from benchmarks.starts import FILES, STAND_IN, TEST_SIZE, read, score
 
 EPOCHS, LEARNING_RATE = 3, 3e-5
 
@@ -68,7 +68,8 @@ def run(options: argparse.Namespace) -> None:
     from adapters import AutoAdapterModel, UniPELTConfig
 
     answered = read(options, options.dataset)
-    rounds = picks(options.dataset, options.seed)
+    pool = list(answered)[TEST_SIZE:]
+    rounds = [pool] if options.whole_pool else picks(options.dataset, options.seed)
     logging.set_verbosity_error()
     model = AutoAdapterModel.from_pretrained(STAND_IN).to(DEVICE)
     network = ours.network(model, AutoTokenizer.from_pretrained(STAND_IN), "fp32")
@@ -93,5 +94,6 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="python -m benchmarks.unipelt", description=__doc__)
     parser.add_argument("dataset", choices=FILES)
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--whole-pool", action="store_true", help="label it all, as `full` does")
     parser.add_argument("--data-dir", type=Path, default=Path("data"))
     run(parser.parse_args())
