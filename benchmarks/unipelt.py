@@ -1,4 +1,4 @@
-"""The thesis's own learner, on the model, test set and labels of a published `random` or `full` run.
+"""The thesis's learner, on the model, test set and labels of a published `random` or `full` run.
 
 What differs from that run is then the learner: a UniPELT adapter at 3e-5, in random batches, with
 no clipping, and with each answer's end where the thesis's code puts it.
