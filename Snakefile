@@ -16,7 +16,7 @@ include: "rules/report.smk"
 rule all:
     default_target: True
     input:
-        lambda _: [path for study in STUDIES.values() for path in plan.targets(study)],
+        lambda _: [path for study in STUDIES.values() for path in targets(study)],
     localrule: True
 
 

@@ -14,9 +14,9 @@ from alqa.data.splits import pool_and_test
 from alqa.loop.rounds import Stopwatch, whole_run
 from alqa.loop.training import StartingModel
 from alqa.tasks.neural.hub import folder_of
-from alqa.workflow.runs import runs
-from alqa.workflow.study import load_study
-from alqa.workflow.workspace import Workspace
+from alqa.workflow.config.study import load_study
+from alqa.workflow.config.workspace import Workspace
+from alqa.workflow.jobs.publish import runs
 
 study, figures = map(Path, sys.argv[1:])
 workspace = Workspace(load_study(study), Path("data"), Path(), Path())

@@ -3,9 +3,11 @@
 import re
 
 from alqa.core.errors import one_line_errors
-from alqa.workflow import cluster, plan, runner
-from alqa.workflow.internals import force
-from alqa.workflow.session import Session
+from alqa.workflow.execution import cluster
+from alqa.workflow.jobs.report import targets
+from alqa.workflow.execution import runner
+from alqa.workflow.execution.snakemake_internals import force
+from alqa.workflow.execution.session import Session
 
 with one_line_errors():
     SESSION = Session(workflow, config)

@@ -1,7 +1,7 @@
 # From sources to tokens. These go first, so that bad input shows before any training.
 
-from alqa.workflow.preparation import Cache, Embed, Tokenise
-from alqa.workflow.sources import FetchModel, FetchSource, SplitData
+from alqa.workflow.jobs.preparation import Cache, Embed, Tokenise
+from alqa.workflow.jobs.sources import FetchModel, FetchSource, SplitData
 
 
 rule fetch_source:

@@ -1,6 +1,6 @@
 # Training the starting model on another domain, once for the data sets that share it.
 
-from alqa.workflow.pretraining import FindLeaks, Pretrain, TokenisePretraining
+from alqa.workflow.jobs.pretraining import FindLeaks, Pretrain, TokenisePretraining
 
 
 rule tokenise_pretraining:

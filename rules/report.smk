@@ -1,7 +1,7 @@
 # From predictions to a file a run, and from those to metrics, tables and figures.
 
-from alqa.workflow.plan import Collect, Draw
-from alqa.workflow.runs import Publish
+from alqa.workflow.jobs.report import Collect, Draw
+from alqa.workflow.jobs.publish import Publish
 
 
 rule publish:

@@ -1,9 +1,9 @@
 # Round 0, then score, select and train for each arm, seed and round.
 
-from alqa.workflow.job import in_path
-from alqa.workflow.arms import Trajectory
-from alqa.workflow.rounds import Score, ScoreStart, Select, Train
-from alqa.workflow.start import Full, Start
+from alqa.workflow.jobs.job import in_path
+from alqa.workflow.jobs.runs import Trajectory
+from alqa.workflow.jobs.rounds import Score, ScoreStart, Select, Train
+from alqa.workflow.jobs.start import Full, Start
 
 
 def by_round(wildcards):

@@ -4,8 +4,8 @@ from typing import cast
 
 from alqa.core import examples
 from alqa.core.learner import CachingLearner
-from alqa.workflow.preparation import Cache
-from alqa.workflow.runner import working_on
+from alqa.workflow.execution.runner import working_on
+from alqa.workflow.jobs.preparation import Cache
 
 with working_on(Cache) as work:
     job = work.job

@@ -1,9 +1,9 @@
 """Compare the arms, and write the study's data files."""
 
-from alqa.workflow.checks import naming
-from alqa.workflow.collecting.collect import DATA_FILES, Collection
-from alqa.workflow.plan import Collect
-from alqa.workflow.runner import changed_meanwhile, working_on
+from alqa.workflow.config.checks import naming
+from alqa.workflow.execution.runner import changed_meanwhile, working_on
+from alqa.workflow.jobs.report import Collect
+from alqa.workflow.results.data_files import DATA_FILES, Collection
 
 with working_on(Collect) as work:
     workspace = work.job.workspace

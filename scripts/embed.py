@@ -6,8 +6,8 @@ import numpy as np
 
 from alqa.core import examples
 from alqa.core.files import atomic
-from alqa.workflow.preparation import Embed
-from alqa.workflow.runner import working_on
+from alqa.workflow.execution.runner import working_on
+from alqa.workflow.jobs.preparation import Embed
 
 with working_on(Embed) as work, atomic(work.job.embeddings) as scratch:
     job = work.job

@@ -2,8 +2,8 @@
 
 from alqa.core import examples
 from alqa.data.splits import leaks, narrow, warnings
-from alqa.workflow.pretraining import FindLeaks
-from alqa.workflow.runner import working_on
+from alqa.workflow.execution.runner import working_on
+from alqa.workflow.jobs.pretraining import FindLeaks
 
 with working_on(FindLeaks) as work:
     job = work.job

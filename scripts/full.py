@@ -5,8 +5,8 @@ from dataclasses import replace
 from alqa.core import examples
 from alqa.loop.outputs import write_predictions
 from alqa.loop.training import train
-from alqa.workflow.runner import working_on
-from alqa.workflow.start import Full
+from alqa.workflow.execution.runner import working_on
+from alqa.workflow.jobs.start import Full
 
 with working_on(Full) as work:
     job = work.job

@@ -2,8 +2,8 @@
 
 from alqa.core import examples
 from alqa.loop.outputs import write_model
-from alqa.workflow.pretraining import Pretrain
-from alqa.workflow.runner import check_still_wanted, working_on
+from alqa.workflow.execution.runner import check_still_wanted, working_on
+from alqa.workflow.jobs.pretraining import Pretrain
 
 with working_on(Pretrain) as work:
     job, pretraining = work.job, work.job.pretraining

@@ -1,8 +1,8 @@
 """Write a finished run's picks, test statistics and provenance beside the figures."""
 
-from alqa.workflow.collecting.summing_up import summed_up
-from alqa.workflow.runner import changed_meanwhile, working_on
-from alqa.workflow.runs import Publish
+from alqa.workflow.execution.runner import changed_meanwhile, working_on
+from alqa.workflow.jobs.publish import Publish
+from alqa.workflow.results.run_summary import summed_up
 
 with working_on(Publish) as work:
     job = work.job

@@ -2,8 +2,8 @@
 
 from alqa.loop.outputs import read_arrays, write_arrays
 from alqa.loop.scoring import score
-from alqa.workflow.rounds import Score, ScoreStart, Scoring
-from alqa.workflow.runner import working_on
+from alqa.workflow.execution.runner import working_on
+from alqa.workflow.jobs.rounds import Score, ScoreStart, Scoring
 
 kinds: tuple[type[Scoring], ...] = (Score, ScoreStart)
 with working_on(*kinds) as work:

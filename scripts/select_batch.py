@@ -7,8 +7,8 @@ import numpy as np
 from alqa.loop.outputs import read_arrays
 from alqa.loop.picks import write_rows
 from alqa.loop.selection import fixed_embeddings, gather, select
-from alqa.workflow.rounds import PLANE_FUNCTION, Select
-from alqa.workflow.runner import working_on
+from alqa.workflow.execution.runner import working_on
+from alqa.workflow.jobs.rounds import PLANE_FUNCTION, Select
 
 with working_on(Select) as work:
     job = work.job

@@ -2,9 +2,9 @@
 
 from alqa.core import examples
 from alqa.data.splits import pool_and_test
-from alqa.workflow.checks import check_pool
-from alqa.workflow.runner import working_on
-from alqa.workflow.sources import SplitData
+from alqa.workflow.config.checks import check_pool
+from alqa.workflow.execution.runner import working_on
+from alqa.workflow.jobs.sources import SplitData
 
 with working_on(SplitData) as work:
     job = work.job

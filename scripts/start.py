@@ -5,8 +5,8 @@ from alqa.loop.outputs import write_model, write_predictions
 from alqa.loop.picks import write_rows
 from alqa.loop.round import Round, initial_rows
 from alqa.loop.training import train
-from alqa.workflow.runner import working_on
-from alqa.workflow.start import Start
+from alqa.workflow.execution.runner import working_on
+from alqa.workflow.jobs.start import Start
 
 with working_on(Start) as work:
     job = work.job

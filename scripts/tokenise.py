@@ -3,8 +3,8 @@
 from alqa.core import examples
 from alqa.core.survey import survey_of
 from alqa.loop.encoding import write_tokens
-from alqa.workflow.preparation import Tokenise
-from alqa.workflow.runner import working_on
+from alqa.workflow.execution.runner import working_on
+from alqa.workflow.jobs.preparation import Tokenise
 
 with working_on(Tokenise) as work:
     job = work.job

@@ -3,8 +3,8 @@
 from alqa.core import examples
 from alqa.data.splits import check_labels, narrow
 from alqa.loop.encoding import write_tokens
-from alqa.workflow.pretraining import TokenisePretraining
-from alqa.workflow.runner import working_on
+from alqa.workflow.execution.runner import working_on
+from alqa.workflow.jobs.pretraining import TokenisePretraining
 
 with working_on(TokenisePretraining) as work:
     job = work.job

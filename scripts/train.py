@@ -3,8 +3,8 @@
 from alqa.core import examples
 from alqa.loop.outputs import write_model, write_predictions
 from alqa.loop.training import train
-from alqa.workflow.rounds import Train
-from alqa.workflow.runner import working_on
+from alqa.workflow.execution.runner import working_on
+from alqa.workflow.jobs.rounds import Train
 
 with working_on(Train) as work:
     job = work.job

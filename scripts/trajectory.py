@@ -3,8 +3,8 @@
 from alqa.core import examples
 from alqa.loop.rounds import Stopwatch, whole_run
 from alqa.loop.trajectory import write_trajectory
-from alqa.workflow.arms import Trajectory
-from alqa.workflow.runner import working_on
+from alqa.workflow.execution.runner import working_on
+from alqa.workflow.jobs.runs import Trajectory
 
 with working_on(Trajectory) as work:
     job = work.job

@@ -11,11 +11,11 @@ import pytest
 from transformers import AutoModelForQuestionAnswering, AutoTokenizer
 
 from alqa.tasks.qa import passes
-from alqa.workflow.plan import jobs
-from alqa.workflow.rounds import Scoring, Select, Train
-from alqa.workflow.start import Start
-from alqa.workflow.study import load_study
-from alqa.workflow.workspace import Workspace
+from alqa.workflow.config.study import load_study
+from alqa.workflow.config.workspace import Workspace
+from alqa.workflow.jobs.report import jobs
+from alqa.workflow.jobs.rounds import Scoring, Select, Train
+from alqa.workflow.jobs.start import Start
 from benchmarks import baseline, ours, unipelt
 from benchmarks.samples import Question
 from benchmarks.workload import Design, Steps

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from alqa.tasks.catalogue import TASKS, task_class
-from alqa.workflow.fingerprint import PACKAGE, parse
+from alqa.workflow.cache.fingerprint import PACKAGE, parse
 from tests.support import ROOT
 
 LAYERS = [
@@ -40,7 +40,7 @@ def test_planning_selection_and_analysis_never_import_torch():
     ]
     modules += [name.partition(":")[0] for name in TASKS.values()]
     modules += ["alqa.cli", "alqa.labelling", "alqa.analysis.report"]
-    modules += ["alqa.workflow.collecting.collect"]
+    modules += ["alqa.workflow.results.data_files"]
     program = f"import sys, {', '.join(modules)}; sys.exit('torch' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", program], cwd=ROOT).returncode == 0
 

@@ -4,7 +4,7 @@ import pytest
 
 from alqa.core.files import read_json
 from alqa.core.yaml_files import read_yaml
-from alqa.workflow.study import study_of
+from alqa.workflow.config.study import study_of
 from tests.support import ROOT
 
 

@@ -2,7 +2,7 @@ import pytest
 
 from alqa.core.errors import InputError
 from alqa.tasks.catalogue import task_of
-from alqa.workflow.study import load_study
+from alqa.workflow.config.study import load_study
 
 STUDY = """\
 task: qa

@@ -9,15 +9,15 @@ from typing import Any
 import yaml
 
 from alqa.core.errors import InputError
-from alqa.workflow import fetching, hooks
-from alqa.workflow.configuration import Configuration
+from alqa.workflow.config.files import HOME, study_name
+from alqa.workflow.config.options import Configuration
+from alqa.workflow.config.workspace import Workspace
+from alqa.workflow.cost.forecast import forecast
+from alqa.workflow.cost.rates import GPUS
 from alqa.workflow.doctor import examination
-from alqa.workflow.forecast import forecast
-from alqa.workflow.launch import launch, take_config
-from alqa.workflow.plan import Draw
-from alqa.workflow.rates import GPUS
-from alqa.workflow.study_files import HOME, study_name
-from alqa.workflow.workspace import Workspace
+from alqa.workflow.execution import hooks, prefetch
+from alqa.workflow.execution.launch import launch, take_config
+from alqa.workflow.jobs.report import Draw
 
 FOLDERS = {
     "data_dir": "where sources are looked for, and downloaded to",
@@ -102,10 +102,10 @@ def plan(overrides: dict[str, Any]) -> None:
 def fetch(overrides: dict[str, Any]) -> None:
     """Get and verify the sources and models of studies, and list those to fetch by hand."""
     found = []
-    for each in fetching.fetch_all(opened(overrides, quickest=any_precision)):
+    for each in prefetch.fetch_all(opened(overrides, quickest=any_precision)):
         print(each, flush=True)
         found.append(each.state)
-    if lacking := len(found) - found.count(fetching.READY):
+    if lacking := len(found) - found.count(prefetch.READY):
         raise InputError(f"{lacking} of {len(found)} are not at hand: what needs them cannot run")
 
 

@@ -11,7 +11,7 @@ from alqa.analysis.findings import Findings
 from alqa.analysis.page import page
 from alqa.analysis.summary import summary
 from alqa.analysis.tables.baselines import beside_baselines
-from alqa.workflow.collecting.baselines import baseline_arrays, baseline_rows
+from alqa.workflow.results.baselines import baseline_arrays, baseline_rows
 from tests.analysis.simulated import experiment, write_study
 from tests.analysis.test_baselines import reviews
 from tests.support import task

@@ -10,8 +10,8 @@ from alqa.analysis.csv_files import write_csv
 from alqa.analysis.findings import Findings
 from alqa.analysis.groups import Groups
 from alqa.analysis.tables.savings import savings
-from alqa.workflow.collecting.rows import saving_rows
-from alqa.workflow.collecting.summing_up import values_marked
+from alqa.workflow.results.rows import saving_rows
+from alqa.workflow.results.run_summary import values_marked
 from tests.analysis.simulated import experiment as simulated
 from tests.analysis.simulated import write_study
 from tests.analysis.test_comparison import arm

@@ -57,7 +57,7 @@ def kind(job):
 def test_a_study_equals_the_local_run_even_after_a_job_is_cancelled(slurm, local, tmp_path):
     project = local.clean_copy(tmp_path / "cluster")
     # Slurm only pretends to have a GPU, and so must this copy of alqa.
-    project.replace("alqa/workflow/runner.py", "machine.NEEDS_GPU in os.environ", "False")
+    project.replace("alqa/workflow/execution/runner.py", "machine.NEEDS_GPU in os.environ", "False")
     command = project.command("--profile", "slurm", *QUICK_POLLING, config=["partition=gpu"])
     with (tmp_path / "log").open("w") as log:
         run = subprocess.Popen(command, cwd=project.root, stdout=log, stderr=log)

@@ -12,7 +12,7 @@ from alqa.core.settings import describe
 from alqa.core.tally import Tally
 from alqa.labelling.batch_files import write_batch
 from alqa.labelling.origins import read_items
-from alqa.workflow.study import load_study
+from alqa.workflow.config.study import load_study
 from tests.fields.support import QUESTIONS, fields
 from tests.support import ROOT
 

@@ -9,7 +9,7 @@ from alqa.labelling.models import Model
 from alqa.loop.round import Round
 from alqa.loop.training import StartingModel, train
 from alqa.tasks.neural.pace import following
-from alqa.workflow.study import load_study
+from alqa.workflow.config.study import load_study
 from tests.support import ROOT, questions, task
 
 

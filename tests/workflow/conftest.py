@@ -1,6 +1,6 @@
 import pytest
 
-from alqa.workflow import foresight, rates
+from alqa.workflow.cost import input_sizes, rates
 from tests.workflow.project import Project
 
 
@@ -26,4 +26,4 @@ def fresh(tmp_path):
 def no_timing(monkeypatch):
     """`alqa plan` neither times this machine nor asks the hub, which take seconds."""
     monkeypatch.setattr(rates, "timed", lambda precision: rates.PROCESSOR)
-    monkeypatch.setattr(foresight, "on_hub", lambda model: None)
+    monkeypatch.setattr(input_sizes, "on_hub", lambda model: None)

@@ -10,7 +10,7 @@ import yaml
 
 from alqa.cli import main
 from alqa.core.errors import InputError
-from alqa.workflow.checks import check_budget
+from alqa.workflow.config.checks import check_budget
 from tests.support import ROOT, experiment
 from tests.workflow.project import TINY
 

@@ -8,13 +8,13 @@ import yaml
 
 from alqa.core.errors import InputError
 from alqa.tasks.neural import probe
-from alqa.workflow import cluster, hooks, machine, notes, runner
-from alqa.workflow.configuration import Configuration
-from alqa.workflow.forecast import downloads
-from alqa.workflow.plan import jobs
-from alqa.workflow.pretraining import PretrainingJob
-from alqa.workflow.study import load_study
-from alqa.workflow.workspace import Workspace
+from alqa.workflow.config.options import Configuration
+from alqa.workflow.config.study import load_study
+from alqa.workflow.config.workspace import Workspace
+from alqa.workflow.cost.forecast import downloads
+from alqa.workflow.execution import cluster, hardware, hooks, messages, runner
+from alqa.workflow.jobs.pretraining import PretrainingJob
+from alqa.workflow.jobs.report import jobs
 from tests.support import ROOT
 
 SLURM = Configuration.read(
@@ -77,9 +77,9 @@ def test_a_job_fails_at_once_on_a_gpu_that_does_not_work(
     huds, monkeypatch, is_asked_for, is_found, fix
 ):
     job = next(job for job in jobs(huds) if job.runs_model)
-    assert (f"{machine.NEEDS_GPU}=1" in runner.command(job, {}, is_asked_for)) == is_asked_for
+    assert (f"{hardware.NEEDS_GPU}=1" in runner.command(job, {}, is_asked_for)) == is_asked_for
     if is_asked_for:
-        monkeypatch.setenv(machine.NEEDS_GPU, "1")
+        monkeypatch.setenv(hardware.NEEDS_GPU, "1")
     monkeypatch.setattr(probe, "IS_GPU", is_found)
     monkeypatch.setattr(probe, "working_gpu", lambda: None)
     with pytest.raises(InputError, match=f"finds no GPU that works: .*{fix}"):
@@ -92,7 +92,7 @@ def test_a_local_run_warns_of_a_gpu_that_torch_cannot_use(
 ):
     installed("nvidia-smi", "echo 'GPU 0: Tesla V100'")
     monkeypatch.setenv("CUDA_VISIBLE_DEVICES", visible)
-    monkeypatch.setattr(machine, "has_gpu", lambda: False)
-    notes.clear(huds)
+    monkeypatch.setattr(hardware, "has_gpu", lambda: False)
+    messages.clear(huds)
     hooks.warn_of_an_idle_gpu([huds])
-    assert len(notes.read(huds, notes.WARNINGS)) == warnings
+    assert len(messages.read(huds, messages.WARNINGS)) == warnings

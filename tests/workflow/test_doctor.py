@@ -10,9 +10,9 @@ import pytest
 from alqa.cli import main
 from alqa.core.yaml_files import read_yaml
 from alqa.tasks.catalogue import TASKS
-from alqa.workflow import machine
 from alqa.workflow.doctor import device, installation
-from alqa.workflow.locking import lock
+from alqa.workflow.execution import hardware
+from alqa.workflow.execution.locking import lock
 from tests.support import ROOT
 from tests.workflow.test_keeping import with_points
 
@@ -71,7 +71,7 @@ def test_a_device_must_repeat_itself_and_agree_with_the_processor(first, second,
 
 
 def test_a_gpu_that_was_asked_for_must_work(monkeypatch):
-    monkeypatch.setattr(machine, "probed", lambda: {"gpu": None, "quickest": "int8"})
+    monkeypatch.setattr(hardware, "probed", lambda: {"gpu": None, "quickest": "int8"})
     (finding,) = device.findings(needs_gpu=True)
     assert not finding.is_sound and "finds no GPU that works" in finding.text
 

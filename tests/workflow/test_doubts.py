@@ -11,10 +11,10 @@ import pytest
 
 from alqa.cli import main
 from alqa.tasks.neural.hub import download
-from alqa.workflow.runs import runs
-from alqa.workflow.study import study_of
-from alqa.workflow.surprises import surprises
-from alqa.workflow.workspace import Workspace
+from alqa.workflow.config.lint import surprises
+from alqa.workflow.config.study import study_of
+from alqa.workflow.config.workspace import Workspace
+from alqa.workflow.jobs.publish import runs
 from tests.support import TINY_BERT
 from tests.workflow.project import TINY, Project
 

@@ -18,9 +18,10 @@ import yaml
 from alqa.core.files import remove
 from alqa.core.settings import Section, override
 from alqa.tasks.catalogue import TASKS, task_class
-from alqa.workflow import hooks, locking, plan
-from alqa.workflow.opening import open_study
-from alqa.workflow.study import Header
+from alqa.workflow.config.loading import open_study
+from alqa.workflow.config.study import Header
+from alqa.workflow.execution import hooks, locking
+from alqa.workflow.jobs import report
 from tests.labelling.support import DEMO, gold_of, write_csv
 from tests.support import ROOT
 
@@ -210,7 +211,7 @@ def run(folder, study):
     path.write_text(yaml.safe_dump({"datasets": {"one": None}} | study))
     folders = [folder / name for name in ("data", "results", "figures")]
     workspace = open_study(path, *folders)
-    jobs, due = plan.jobs(workspace)[:-1], plan.unsettled(workspace)  # all but the drawing
+    jobs, due = report.jobs(workspace)[:-1], report.unsettled(workspace)  # all but the drawing
     for job in reversed(jobs):
         if job in due:
             lost = {each for each in job.temporary_inputs() if not each.exists()}

@@ -9,8 +9,8 @@ import yaml
 
 from alqa.cli import main
 from alqa.core.errors import InputError
-from alqa.workflow import fetching
-from alqa.workflow.fetching import check_blob
+from alqa.workflow.execution import prefetch
+from alqa.workflow.execution.prefetch import check_blob
 from tests.data.test_download import NAME, serve  # noqa: F401
 from tests.workflow.project import TINY
 
@@ -59,7 +59,7 @@ def test_a_second_call_goes_on_and_a_third_only_verifies(fetch, serve, tmp_path)
 
 
 def test_ctrl_c_ends_it_without_a_traceback(fetch, monkeypatch):
-    monkeypatch.setattr(fetching, "fetched", Mock(side_effect=KeyboardInterrupt))
+    monkeypatch.setattr(prefetch, "fetched", Mock(side_effect=KeyboardInterrupt))
     assert fetch("demo/qa") == (130, [])
 
 

@@ -7,9 +7,9 @@ import pytest
 from alqa.cli import main
 from alqa.core.errors import InputError
 from alqa.core.settings import Training
-from alqa.workflow import rates
-from alqa.workflow.estimates import Estimate, fitting
-from alqa.workflow.shapes import BASE, Shape, shape_in
+from alqa.workflow.cost import rates
+from alqa.workflow.cost.estimates import Estimate, fitting
+from alqa.workflow.cost.shapes import BASE, Shape, shape_in
 
 pytestmark = pytest.mark.usefixtures("no_timing")
 

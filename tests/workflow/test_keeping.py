@@ -11,8 +11,8 @@ import time
 import psutil
 import pytest
 
-from alqa.workflow.opening import open_study
-from alqa.workflow.sources import FetchModel
+from alqa.workflow.config.loading import open_study
+from alqa.workflow.jobs.sources import FetchModel
 from tests.support import TINY_BERT
 from tests.workflow.project import REPORT, Project
 
@@ -44,19 +44,19 @@ def pick(evidence):
 """
 SHOWS_A_CONSTANT = """
 import sys
-was_imported = "alqa.workflow.locking" in sys.modules
-from alqa.workflow.locking import NAME
+was_imported = "alqa.workflow.execution.locking" in sys.modules
+from alqa.workflow.execution.locking import NAME
 print(was_imported, NAME)
 """
 EDITS_BETWEEN_TWO_JOBS = """
 import pathlib, subprocess
-from alqa.workflow import warm
+from alqa.workflow.execution import fork_server
 
-warm.start(with_models=False)
-subprocess.run([*warm.python(imports_torch=False), "job.py"])
-path = pathlib.Path("alqa/workflow/locking.py")
+fork_server.start(with_models=False)
+subprocess.run([*fork_server.python(imports_torch=False), "job.py"])
+path = pathlib.Path("alqa/workflow/execution/locking.py")
 path.write_text(path.read_text().replace('".lock"', '".edited"'))
-subprocess.run([*warm.python(imports_torch=False), "job.py"])
+subprocess.run([*fork_server.python(imports_torch=False), "job.py"])
 """
 
 

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from alqa.core.errors import InputError
-from alqa.workflow.study import Setup, study_of
+from alqa.workflow.config.study import Setup, study_of
 from tests.support import ROOT
 from tests.workflow.project import REPORT, TINY, Project
 

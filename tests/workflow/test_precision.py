@@ -6,10 +6,11 @@ import shutil
 import pytest
 
 from alqa.tasks.neural import precision
-from alqa.workflow import notes, plan, runner
-from alqa.workflow.opening import open_study
-from alqa.workflow.publishing.matching import reused
-from alqa.workflow.workspace import Workspace
+from alqa.workflow.config.loading import open_study
+from alqa.workflow.config.workspace import Workspace
+from alqa.workflow.execution import messages, runner
+from alqa.workflow.jobs import report
+from alqa.workflow.results.published import reused
 from tests.workflow.project import TINY
 from tests.workflow.test_keeping import BLOBS, with_points
 
@@ -37,7 +38,7 @@ def test_stored_runs_decide_and_none_runs_again(project):
     (project.figures / "study.json").unlink()
     workspace = opened(project)
     assert workspace.study.precision == "fp32"
-    assert not [job for job in plan.outdated(workspace) if job.runs_model]
+    assert not [job for job in report.outdated(workspace) if job.runs_model]
     assert opened(project, fresh=True).study.precision == "int8"
 
 
@@ -67,9 +68,9 @@ def test_emulated_bf16_gets_a_warning(fresh, monkeypatch, written, has_bf16, adv
     monkeypatch.setattr(precision, "has_bf16", lambda: has_bf16)
     fresh.write_study(TINY | {"precision": written})
     workspace = opened(fresh, "bf16")
-    runner.check_hardware(next(job for job in plan.jobs(workspace) if job.runs_model))
+    runner.check_hardware(next(job for job in report.jobs(workspace) if job.runs_model))
     what = f"{workspace.study.path}: this machine only emulates bf16, which is slower than fp32"
-    assert notes.read(workspace, notes.WARNINGS) == ([f"{what}: {advice}"] if advice else [])
+    assert messages.read(workspace, messages.WARNINGS) == ([f"{what}: {advice}"] if advice else [])
 
 
 @pytest.mark.slow

@@ -5,13 +5,13 @@ from types import SimpleNamespace
 
 import pytest
 
-from alqa.workflow import machine
-from alqa.workflow.internals import in_turn
-from alqa.workflow.plan import jobs
-from alqa.workflow.sharing import Sharing
-from alqa.workflow.snapshot import Snapshot
-from alqa.workflow.study import study_of
-from alqa.workflow.workspace import Workspace
+from alqa.workflow.config.snapshot import Snapshot
+from alqa.workflow.config.study import study_of
+from alqa.workflow.config.workspace import Workspace
+from alqa.workflow.execution import hardware
+from alqa.workflow.execution.snakemake_internals import in_turn
+from alqa.workflow.execution.threads import Sharing
+from alqa.workflow.jobs.report import jobs
 from tests.workflow.project import TINY
 
 ONE = {"split": {"source": "demo/qa", "test": 20, "pool": 40}, "strategies": ["random"]}
@@ -19,7 +19,7 @@ ONE = {"split": {"source": "demo/qa", "test": 20, "pool": 40}, "strategies": ["r
 
 @pytest.fixture(autouse=True)
 def ample_memory(monkeypatch):
-    monkeypatch.setattr(machine, "memory", lambda: 10**12)
+    monkeypatch.setattr(hardware, "memory", lambda: 10**12)
 
 
 def threads(folder, seeds, cores, snapshot=None, on_gpu=False, **options):
@@ -40,7 +40,7 @@ def test_the_cores_are_shared_out_among_the_runs(tmp_path, seeds, each):
 
 def test_fewer_jobs_run_at_once_where_memory_is_short(tmp_path, monkeypatch):
     # A training of a base-size model on long passages needs about 9 GB, so two fit.
-    monkeypatch.setattr(machine, "memory", lambda: 32e9)
+    monkeypatch.setattr(hardware, "memory", lambda: 32e9)
     assert threads(tmp_path, seeds=20, cores=8)["train"] == 4
 
 

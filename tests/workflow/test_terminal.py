@@ -10,8 +10,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from alqa.workflow.terminal import display
-from alqa.workflow.terminal.display import Display, duration
+from alqa.workflow.execution.terminal import display
+from alqa.workflow.execution.terminal.display import Display, duration
 from tests.workflow.test_keeping import BLOBS, with_points
 
 DOUBTFUL = BLOBS | {"seeds": 3}

@@ -13,10 +13,8 @@ from typing import Any
 
 from alqa.core.errors import InputError, suggest
 from alqa.core.evidence import FIELDS
-from alqa.strategies.machinery.libraries import is_library_file
-from alqa.strategies.machinery.local_imports import local_files, parsed
+from alqa.core.local_modules import is_library_file, local_files, neighbours_of, parsed
 from alqa.strategies.machinery.method import Method
-from alqa.strategies.machinery.neighbours import neighbours_of
 from alqa.strategies.machinery.requirements import RELEASED_FIELDS
 from alqa.strategies.machinery.tracing import Trace, declared_needs, nested
 

@@ -18,7 +18,7 @@ from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 from alqa.core.evidence import FIELDS
-from alqa.strategies.machinery.libraries import is_library_file, is_library_name
+from alqa.core.local_modules import is_library_file, is_library_name
 
 REFLECTION = (
     *(getattr, vars, globals, locals, eval, exec, __import__, importlib.import_module),

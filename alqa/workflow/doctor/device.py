@@ -13,8 +13,8 @@ import numpy as np
 from alqa.core.errors import InputError
 from alqa.core.files import write_json
 from alqa.core.learner import Arrays
-from alqa.workflow import machine, warm
 from alqa.workflow.doctor.finding import Finding
+from alqa.workflow.execution import fork_server, hardware
 
 TOLERANCE = {"fp32": 0.01, "bf16": 0.1, "int8": 0.1}
 """Of the median difference from the processor's fp32, as a share of the median size."""
@@ -25,9 +25,9 @@ Trial = dict[str, Arrays]
 
 def findings(needs_gpu: bool) -> Iterator[Finding]:
     try:
-        found = machine.probed()
-        if not found["gpu"] and (needs_gpu or machine.has_idle_gpu()):
-            yield Finding(False, "device", f"{platform.node()}: {machine.no_working_gpu()}")
+        found = hardware.probed()
+        if not found["gpu"] and (needs_gpu or hardware.has_idle_gpu()):
+            yield Finding(False, "device", f"{platform.node()}: {hardware.no_working_gpu()}")
             return
         device = f"{found['gpu'] or 'the processor'} of {platform.node()}"
         yield Finding(True, "device", f"{device}, where precision: auto is {found['quickest']}")
@@ -47,11 +47,11 @@ def trial(precisions: list[str], **variables: str) -> Trial:
     """In a process of its own, as two runs of a study are."""
     with TemporaryDirectory() as folder:
         command = [sys.executable, "-m", f"{__package__}.trial", "out.npz", *precisions]
-        environment = os.environ | warm.variables() | variables
+        environment = os.environ | fork_server.variables() | variables
         done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
         if done.returncode:
             step = done.stdout.strip().splitlines()[-1:] or ["starting"]
-            raise InputError(f"{step[0]} failed: {machine.last_words(done)}")
+            raise InputError(f"{step[0]} failed: {hardware.last_words(done)}")
         found: Trial = {}
         with np.load(Path(folder, "out.npz")) as arrays:
             for key, values in arrays.items():
@@ -84,4 +84,4 @@ def difference(found: np.ndarray, expected: np.ndarray) -> float:
 
 
 if __name__ == "__main__":
-    write_json(Path(sys.argv[1]), list(findings(machine.NEEDS_GPU in os.environ)))
+    write_json(Path(sys.argv[1]), list(findings(hardware.NEEDS_GPU in os.environ)))

@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from alqa.core.files import read_json
-from alqa.workflow.configuration import Configuration
+from alqa.workflow.config.options import Configuration
+from alqa.workflow.config.workspace import Workspace
+from alqa.workflow.cost.forecast import disk_needed
 from alqa.workflow.doctor import device, installation
 from alqa.workflow.doctor.finding import Finding
-from alqa.workflow.forecast import disk_needed
-from alqa.workflow.launch import launch
-from alqa.workflow.locking import NAME
-from alqa.workflow.workspace import Workspace
+from alqa.workflow.execution.launch import launch
+from alqa.workflow.execution.locking import NAME
 
 SUBMITTED = "_doctor.json"
 """In `results_dir`, which compute nodes must be able to write to."""

@@ -12,7 +12,7 @@ from packaging.requirements import Requirement
 
 from alqa.core.errors import InputError
 from alqa.workflow.doctor.finding import Finding
-from alqa.workflow.locking import BusyError, lock
+from alqa.workflow.execution.locking import BusyError, lock
 
 SHOWN = ("alqa", "torch", "transformers", "snakemake")
 LEAST_FREE = 2e9

@@ -18,9 +18,9 @@ from alqa.loop.scoring import score
 from alqa.loop.selection import Selector
 from alqa.loop.training import StartingModel
 from alqa.tasks.neural import miniatures
-from alqa.workflow.study import study_of
-from alqa.workflow.study_files import read_study
-from alqa.workflow.workspace import Workspace
+from alqa.workflow.config.files import read_study
+from alqa.workflow.config.study import study_of
+from alqa.workflow.config.workspace import Workspace
 
 STUDY = Path(__file__).with_suffix(".yaml")
 

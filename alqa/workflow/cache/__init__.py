@@ -1,0 +1,1 @@
+"""Deciding which stored results still hold: versions, fingerprints and early cut-off."""

@@ -1,0 +1,1 @@
+"""Reading and checking a study, and the folders that it runs in."""

@@ -1,0 +1,91 @@
+"""Finding a study's file, and reading it together with the study that it extends."""
+
+import os
+from glob import escape
+from pathlib import Path
+from typing import Any
+
+from alqa.core.errors import InputError, suggest
+from alqa.core.settings import override
+from alqa.core.yaml_files import read_yaml
+from alqa.tasks.catalogue import with_files_read
+from alqa.workflow.cache.fingerprint import PACKAGE
+
+HOME = PACKAGE.parent if (PACKAGE.parent / "Snakefile").exists() else PACKAGE / "_workflow"
+"""Where the Snakefile is: in a checkout, or inside the installed package."""
+SUFFIXES = (".yaml", ".yml")
+PATH_KEYS = ("source", "model", "encoder", "use")
+
+
+def study_name(name: str) -> str:
+    return Path(name).stem if Path(name).suffix.lower() in SUFFIXES else Path(name).name
+
+
+def find_study(name: str, folder: Path = Path()) -> Path:
+    """A path from `folder`, or a name in `studies/` here or among the studies that ship."""
+    path = folder / Path(name).expanduser()
+    if path.suffix.lower() in SUFFIXES or path.is_file():
+        return path
+    known = {path.stem: path for home in (HOME, Path()) for path in home.glob("studies/*.yaml")}
+    if name not in known:
+        raise InputError(f"no study '{name}': {suggest(name, known)}")
+    return known[name]
+
+
+def read_study(path: Path, extended_by: tuple[Path, ...] = ()) -> tuple[dict[Any, Any], list[Path]]:
+    """Its keys over those of the studies that it extends, and the files of them all."""
+    content = with_files_read(read_yaml(path), path)
+    if (name := content.pop("extends", None)) is None:
+        return content, [path]
+    if not isinstance(name, str):
+        raise InputError(f"{path}: extends: should name one study, not {name!r:.60}")
+    beside = path.parent / f"{name}.yaml"
+    try:
+        base = beside if beside.is_file() and beside != path else find_study(name, path.parent)
+    except InputError as error:
+        raise InputError(f"{path}: extends: {error}") from None
+    if base.resolve() in (*extended_by, path.resolve()):
+        raise InputError(f"{path}: extends: '{name}' leads back to this study: name another")
+    inherited, files = read_study(base, (*extended_by, path.resolve()))
+    return extended(rebased(inherited, base.parent, path.parent), content), [path, *files]
+
+
+def extended(base: dict[Any, Any], own: dict[Any, Any]) -> dict[Any, Any]:
+    """A key at the top of `own` also wins over the same key of one of the base's data sets."""
+    datasets, own_datasets = base.get("datasets"), own.get("datasets") or {}
+    if not isinstance(datasets, dict) or not isinstance(own_datasets, dict):
+        return override(base, own)
+    datasets = {
+        name: override(keys, {key: own[key] for key in keys if key in own})
+        if isinstance(keys, dict)
+        else keys
+        for name, keys in datasets.items()
+    }
+    for name, keys in own_datasets.items():
+        both = isinstance(datasets.get(name), dict) and isinstance(keys or {}, dict)
+        datasets[name] = override(datasets[name], keys or {}) if both else keys
+    return override(base, own) | {"datasets": datasets}
+
+
+def rebased(value: Any, old: Path, new: Path, key: Any = None) -> Any:
+    """Paths that start at the folder `old`, as they are from `new`."""
+    if old.resolve() == new.resolve():
+        return value
+    if key == "strategies" and isinstance(value, str) and ".py:" in value:
+        value = {"name": value, "use": value}
+    if isinstance(value, dict):
+        return {name: rebased(each, old, new, name) for name, each in value.items()}
+    if isinstance(value, list):
+        return [rebased(each, old, new, key) for each in value]
+    if key not in PATH_KEYS or not isinstance(value, str):
+        return value
+    name, colon, function = value.rpartition(":") if key == "use" else (value, "", "")
+    path = old / name
+    is_there = path.is_file() or is_stem(path) if key == "source" else path.exists()
+    return f"{os.path.relpath(path, new)}{colon}{function}" if name and is_there else value
+
+
+def is_stem(path: Path) -> bool:
+    """Of two line-aligned files."""
+    files = path.parent.glob(f"{escape(path.name)}.*")
+    return sum(file.suffix not in (*SUFFIXES, ".py") for file in files) >= 2

@@ -1,0 +1,50 @@
+"""Values of a study that are valid, and that may not be read as they were meant."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from alqa.core.settings import RECOMMENDED, override
+from alqa.strategies.catalogue import STRATEGIES
+from alqa.tasks.catalogue import all_keys
+from alqa.workflow.config.study import Study
+
+
+def surprises(study: Study) -> list[str]:
+    lines: list[str] = []
+    for name, own in study.content["datasets"].items():
+        written = override(study.content, own or {})
+        learners = written.get("learners") or [{}]
+        learners = learners if isinstance(learners, list) else [learners]
+        for setup, learner in zip(study.setups(str(name)), learners, strict=True):
+            read = study.experiments[setup].model_dump(mode="json")
+            lines += numbers_of_words(override(written, learner), read)
+        if isinstance(seed := written["seeds"], int) and seed > 1:
+            lines.append(
+                f"'seeds: {seed}' is read as the one seed {seed}: "
+                f"for {seed} seeds, list them, as in [0, 1, …, {seed - 1}]"
+            )
+    read_keys = {key for each in study.datasets.values() for key in type(each).model_fields}
+    own_keys = (key for own in study.content["datasets"].values() for key in own or ())
+    for key in (*study.content, *own_keys):
+        if key in all_keys() and key not in read_keys:
+            lines.append(f"'{key}' is a key of another task, and has no effect here")
+    for experiment in study.datasets.values():
+        for each in experiment.strategies:
+            use = RECOMMENDED if each.is_recommended else each.use
+            if each.name != use and each.name in STRATEGIES:
+                role = ", and every arm is compared with it" if each.name == "random" else ""
+                lines.append(f"the strategy named '{each.name}' runs {use}{role}: rename it")
+    return list(dict.fromkeys(lines))
+
+
+def numbers_of_words(written: Any, read: Any, place: str = "") -> Iterator[str]:
+    """YAML takes yes, no, on and off for true and false, which count as 1 and 0."""
+    if isinstance(written, dict) and isinstance(read, dict):
+        for key in [key for key in written if key in read]:
+            yield from numbers_of_words(written[key], read[key], f"{place}.{key}".lstrip("."))
+    elif isinstance(read, list):
+        pairs = zip(written if isinstance(written, list) else [written], read, strict=False)
+        for one, other in pairs:
+            yield from numbers_of_words(one, other, place)
+    elif isinstance(written, bool) and type(read) in (int, float):
+        yield f"{place}: {'yes' if written else 'no'} is read as {read:g}: write a number"

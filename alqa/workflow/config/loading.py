@@ -1,0 +1,89 @@
+"""From a study's file, and what is stored under its name, to the workspace of a command."""
+
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from uuid import uuid4
+
+from alqa.workflow.config.checks import check_study
+from alqa.workflow.config.commit import commit
+from alqa.workflow.config.files import read_study
+from alqa.workflow.config.ownership import as_owner, check_figures_owner, check_owner, is_shipped
+from alqa.workflow.config.precision import on_this_hardware, published_precision, stored_precision
+from alqa.workflow.config.snapshot import Snapshot
+from alqa.workflow.config.study import AUTO, study_of
+from alqa.workflow.config.workspace import Workspace
+from alqa.workflow.execution.hardware import quickest_precision
+from alqa.workflow.execution.locking import BusyError, lock
+from alqa.workflow.results.migration import adoption, release
+from alqa.workflow.results.published import recommended_in
+
+
+def open_study(
+    path: Path,
+    data_dir: Path,
+    results_dir: Path,
+    figures_dir: Path,
+    fresh: bool = False,
+    quickest: Callable[[], str] = quickest_precision,
+) -> Workspace:
+    """Checked, and with any results of format 1 taken over.
+
+    `quickest` names the precision for `auto`, where no earlier run decides it.
+    """
+    (content, files), results = read_study(path), results_dir / path.stem
+    stored = Snapshot.read(results)
+    if stored:
+        check_owner(path, results, stored.file)
+    check_figures_owner(path, figures_dir / path.stem)
+    is_released = not stored and adoption.holds_format_1(results)
+    stored = stored or Snapshot()
+    folders = published_folders(files, figures_dir)
+    meant = (release.RECOMMENDED if is_released else recommended_in(folders)) | stored.recommended
+    study = study_of(content, path, meant)
+    if is_auto := study.precision == AUTO:
+        starts_anew = fresh and not stored.fresh
+        earlier = None if starts_anew else stored_precision(stored, results)
+        earlier = earlier or (None if fresh else published_precision(folders))
+        study = study.computing_in(earlier or on_this_hardware(study, quickest))
+    snapshot = Snapshot(
+        file=as_owner(path, results),
+        content=content,
+        recommended=stored.recommended | study.recommended,
+        precision=study.precision,
+        is_auto=is_auto,
+        lanes=stored.lanes if stored.content == content else {},
+        published=list(map(str, folders)),
+        fresh=(stored.fresh or uuid4().hex) if fresh else None,
+        commit=commit(),
+        holds_format_1=is_released or stored.holds_format_1,
+    )
+    workspace = Workspace(study, data_dir, results_dir, figures_dir, snapshot)
+    check_study(workspace)
+    if snapshot.holds_format_1:
+        migrate(workspace, is_first=is_released)
+        check_study(workspace)  # against the records that it now finds
+    return workspace
+
+
+def published_folders(studies: list[Path], figures_dir: Path) -> list[Path]:
+    """For each study, its figures here, and those of the project that its file is in."""
+    folders: dict[Path, Path] = {}
+    for path in studies:
+        home = path.resolve().parent
+        home = home.parent if home.name == "studies" else home
+        extra = [home / "figures" / path.stem] if is_shipped(path) or path != studies[0] else []
+        for folder in (figures_dir / path.stem, *extra):
+            folders.setdefault(folder.resolve(), folder)
+    return list(folders.values())
+
+
+def migrate(workspace: Workspace, is_first: bool) -> None:
+    # A run that holds the lock has migrated already.
+    with suppress(*(() if is_first else (BusyError,))), lock(workspace.results):
+        if is_first:
+            workspace.snapshot.write(workspace.results)
+        if count := adoption.adopt(workspace):
+            what = f"{count:,} finished jobs of an earlier alqa still hold, and are kept"
+            print(f"alqa: {workspace.results}: {what}", file=sys.stderr)

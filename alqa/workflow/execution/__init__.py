@@ -1,0 +1,1 @@
+"""Running jobs, on this machine or on a cluster."""

@@ -1,0 +1,92 @@
+"""One invocation of Snakemake: its studies, how it shares the machine, and what it shows."""
+
+import os
+from functools import cached_property, partial
+from typing import Any
+
+from alqa.workflow.config.options import Configuration
+from alqa.workflow.cost import rates
+from alqa.workflow.cost.projection import Projection
+from alqa.workflow.execution import cluster, fork_server, hardware, hooks, snakemake_internals
+from alqa.workflow.execution.launch import CLOSED_BY_CALLER, end_with_the_caller, has_caller
+from alqa.workflow.execution.terminal.watcher import Watcher, quieten
+from alqa.workflow.execution.threads import Sharing
+from alqa.workflow.jobs import report
+from alqa.workflow.jobs.job import Job
+
+
+class Session:
+    def __init__(self, workflow: Any, config: dict[str, Any]) -> None:
+        self.workflow, self.config = workflow, Configuration.read(config)
+        self.outdated: set[Job] = set()
+        self.watcher: Watcher | None = None
+        self.is_closed_by_caller = CLOSED_BY_CALLER in os.environ
+        if not workflow.is_main_process:
+            self.studies = self.config.workspaces(in_run=True)
+            return
+        if self.shows_bar and has_caller():
+            quieten()
+        quickest = hardware.quickest_precision
+        if self.config.submit:
+            cluster.prepare(workflow, self.config)
+        if self.config.submit and not workflow.output_settings.dryrun:
+            quickest = partial(cluster.quickest_precision, self.config)
+        end_with_the_caller(has_submitted=bool(self.config.submit))
+        self.studies = self.config.workspaces(quickest=quickest)
+        if not self.is_closed_by_caller:
+            hooks.announce(self.studies.values())
+        if self.config.submit:
+            hooks.name_sources_to_fetch_by_hand(self.studies.values())
+        for workspace in self.studies.values():
+            self.outdated.update(report.outdated(workspace))
+
+    @property
+    def shows_bar(self) -> bool:
+        """Unless an option asks for Snakemake's own output, or for less of it."""
+        asked = self.workflow.output_settings
+        own = asked.verbose, asked.quiet, asked.printshellcmds, asked.log_handler_settings
+        is_other = self.config.verbose or asked.dryrun or asked.show_failed_logs or any(own)
+        return self.workflow.is_main_process and not is_other
+
+    @cached_property
+    def sharing(self) -> Sharing:
+        submissions = (self.workflow.nodes or 1) if self.config.submit else None
+        cores = self.workflow.resource_settings.cores or 1
+        return Sharing(list(self.studies.values()), cores, self.config.threads, submissions)
+
+    @cached_property
+    def runs_keep_abreast(self) -> bool:
+        return self.sharing.has_few_runs
+
+    def start(self) -> None:
+        workflow, studies = self.workflow, list(self.studies.values())
+        forced = workflow.dag_settings.forceall or workflow.dag_settings.forcerun
+        hooks.start(studies, is_local=workflow.local_exec, is_forced=bool(forced))
+        snakemake_internals.schedule_by_priority(workflow)
+        cluster.choose_status_command(workflow)
+        if self.shows_bar:
+            self.watcher = Watcher(studies, snakemake_internals.due(workflow), self.projection())
+            self.watcher.begin()
+
+    def projection(self) -> Projection:
+        """From a guess at the hardware, which the first jobs correct."""
+        if self.config.submit:
+            return Projection(cluster.rates(self.config), self.sharing, starts_warm=False)
+        guess = rates.SLOW_GPU if hardware.has_gpu() else rates.PROCESSOR
+        return Projection(guess, self.sharing, fork_server.is_wanted())
+
+    def fail(self) -> None:
+        self.end_bar()
+        hooks.report_after_failure(self.studies.values())
+        if not self.is_closed_by_caller:
+            hooks.show_failures(self.studies.values())
+
+    def succeed(self) -> None:
+        self.end_bar()
+        hooks.finish(self.studies.values(), keep_temporary=self.workflow.storage_settings.notemp)
+        for workspace in () if self.is_closed_by_caller else self.studies.values():
+            hooks.show_results(workspace)
+
+    def end_bar(self) -> None:
+        if self.watcher:
+            self.watcher.end()

@@ -1,0 +1,1 @@
+"""The stages of a study: each job's files, the jobs before it and the settings that it reads."""

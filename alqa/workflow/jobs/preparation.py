@@ -1,0 +1,169 @@
+"""The jobs that make a data set ready for its models, once for all rounds."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+from alqa.core.files import md5
+from alqa.core.survey import survey_of
+from alqa.core.task import Task
+from alqa.workflow.cache.fingerprint import Keys, digest
+from alqa.workflow.config.study import Setup
+from alqa.workflow.config.workspace import Workspace, input_settings
+from alqa.workflow.cost.estimates import BYTES_PARSED, FLOAT, Estimate, reading, top_share
+from alqa.workflow.cost.shapes import Shape
+from alqa.workflow.jobs.job import DatasetJob, Job
+from alqa.workflow.jobs.pretraining import Pretrain, starting_model
+from alqa.workflow.jobs.sources import FetchModel, SplitData
+
+TOKEN_BYTES = 8
+
+
+@dataclass(frozen=True)
+class Preparation(DatasetJob):
+    """Learners share it wherever they would make the same."""
+
+    store: str
+
+    FOLDER = "{dataset}/{store}"
+
+    @staticmethod
+    def differs_by(task: Task) -> Any:
+        """What of a learner decides the result."""
+        return task.experiment.model, task.encoder
+
+    @classmethod
+    def of(cls, workspace: Workspace, setup: Setup) -> Self:
+        own = f"-{digest(cls.differs_by(workspace.tasks[setup]))[:8]}" if setup.learner else ""
+        return cls(workspace, setup.dataset, f"_data{own}")
+
+    @property
+    def setup(self) -> Setup:
+        setups = self.workspace.study.setups(self.dataset)
+        return next(each for each in setups if self.of(self.workspace, each) == self)
+
+    @property
+    def split(self) -> SplitData:
+        return SplitData.of(self.workspace, self.dataset)
+
+    def embedding_all(self, shape: Shape) -> Estimate:
+        sizes = self.split.sizes
+        examples = sizes.pool + sizes.test
+        size = examples * shape.hidden * FLOAT
+        return reading(shape, examples * sizes.tokens_each) + Estimate(memory=2 * size, kept=size)
+
+
+@dataclass(frozen=True)
+class Tokenise(Preparation):
+    """Adds the columns that a learner reads."""
+
+    NAME = SCRIPT = "tokenise"
+    OUTPUTS = ("pool-tokens.arrow", "test-tokens.arrow")
+    imports_torch = True
+
+    @property
+    def runs_model(self) -> bool:
+        return self.task.encoder_runs_model
+
+    @property
+    def fetched(self) -> FetchModel:
+        return FetchModel.of(self.workspace, self.experiment.model)
+
+    def examples(self, part: str) -> Path:
+        return self.folder / f"{part}-tokens.arrow"
+
+    def upstream(self) -> list[Job]:
+        return [self.split, self.fetched]
+
+    def settings(self) -> Any:
+        return self.task.encoder, Keys(input_settings(self.task))
+
+    def code(self) -> list[str | None]:
+        return [self.task.encoder, self.task.check_model, getattr(self.task, "survey_code", None)]
+
+    def warnings(self, facts: dict[str, Any]) -> list[str]:
+        """Worded for today's settings, some of which do not rerun this job."""
+        if not (counts := facts.get("surveys")) or not (survey := survey_of(self.task)):
+            return []
+        of_pool = survey.warnings(counts["pool"], "the pool", trained=True)
+        return of_pool + survey.warnings(counts["test"], "the test set", trained=False)
+
+    def outcome(self, cause: str, upstream: dict[Job, str]) -> str:
+        return digest([*map(md5, self.outputs()), upstream[self.split]])
+
+    def estimate(self) -> Estimate:
+        sizes = self.split.sizes
+        size = (sizes.pool + sizes.test) * (self.split.bytes_each + TOKEN_BYTES * sizes.tokens_each)
+        tokens = Estimate(size / BYTES_PARSED, kept=size)
+        return tokens + self.embedding_all(self.fetched.shape) if self.runs_model else tokens
+
+
+@dataclass(frozen=True)
+class Embed(Preparation):
+    NAME = SCRIPT = "embed"
+    OUTPUTS = ("embeddings.npy",)
+    runs_model = True
+
+    @staticmethod
+    def differs_by(task: Task) -> Any:
+        return task.embed
+
+    @property
+    def encoder(self) -> FetchModel:
+        return FetchModel.of(self.workspace, self.experiment.scoring.encoder)
+
+    @property
+    def embeddings(self) -> Path:
+        return self.folder / "embeddings.npy"
+
+    def upstream(self) -> list[Job]:
+        return [self.split, self.encoder]
+
+    def settings(self) -> Any:
+        return self.experiment.precision
+
+    def code(self) -> list[str | None]:
+        return [self.task.embed]
+
+    def estimate(self) -> Estimate:
+        return self.embedding_all(self.encoder.shape)
+
+
+@dataclass(frozen=True)
+class Cache(Preparation):
+    """What the layers below `training.top_layers` make of the pool and the test set."""
+
+    NAME = SCRIPT = "cache"
+    OUTPUTS = ("activations/",)
+    runs_model = True
+
+    @staticmethod
+    def differs_by(task: Task) -> Any:
+        return task.experiment.model, task.experiment.training.top_layers
+
+    @property
+    def tokens(self) -> Tokenise:
+        return Tokenise.of(self.workspace, self.setup)
+
+    @property
+    def base(self) -> Pretrain | FetchModel:
+        return starting_model(self.workspace, self.task)
+
+    @property
+    def activations(self) -> Path:
+        return self.folder / "activations"
+
+    def upstream(self) -> list[Job]:
+        return [self.tokens, self.base]
+
+    def settings(self) -> Any:
+        return self.experiment.training.top_layers, Keys(input_settings(self.task))
+
+    def code(self) -> list[str]:
+        return [self.task.learner]
+
+    def estimate(self) -> Estimate:
+        sizes, shape = self.split.sizes, self.tokens.fetched.shape
+        tokens = (sizes.pool + sizes.test) * sizes.tokens_each
+        frozen = 1 - top_share(shape, self.experiment.training)
+        return reading(shape, tokens, frozen) + Estimate(kept=tokens * shape.hidden * FLOAT)

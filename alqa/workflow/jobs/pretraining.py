@@ -1,0 +1,145 @@
+"""The jobs that train the starting model on other data."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from alqa.core.settings import Pretraining
+from alqa.core.task import Task
+from alqa.workflow.cache.fingerprint import Keys
+from alqa.workflow.config.workspace import Workspace, input_settings, pretraining_key
+from alqa.workflow.cost.estimates import (
+    BYTES_A_WORD,
+    BYTES_PARSED,
+    TOKENS_A_WORD,
+    Estimate,
+    fitting,
+    most_of,
+)
+from alqa.workflow.jobs.job import DatasetJob, Job
+from alqa.workflow.jobs.sources import Extent, FetchModel, FetchSource, SplitData, model_digest
+
+ROW_IN_MEMORY = 100
+"""Bytes for its length and its place in an epoch. Its tokens are mapped."""
+
+
+@dataclass(frozen=True)
+class PretrainingJob(Job):
+    """Shared by the data sets and learners that pretrain the same model in the same way."""
+
+    key: str
+
+    FOLDER = "_pretrained/{key}"
+
+    @property
+    def task(self) -> Task:
+        return self.workspace.pretrainings[self.key]
+
+    @property
+    def pretraining(self) -> Pretraining:
+        assert self.task.experiment.pretraining
+        return self.task.experiment.pretraining
+
+    @property
+    def source(self) -> FetchSource:
+        return FetchSource.of(self.workspace, self.pretraining.data.source, self.task)
+
+    @property
+    def fetched(self) -> FetchModel:
+        return FetchModel.of(self.workspace, self.task.experiment.model)
+
+    @property
+    def tokens(self) -> Path:
+        return self.folder / "tokens.arrow"
+
+    @property
+    def extent(self) -> Extent:
+        """Of the part of the source that is trained on."""
+        whole = self.source.extent
+        examples = most_of(self.pretraining.data, whole.examples) or whole.examples
+        return Extent(examples, whole.bytes * examples / whole.examples)
+
+    @property
+    def sample_bytes(self) -> float:
+        """A sample is a copy in memory. Any other part of a source stays mapped."""
+        return self.extent.bytes if self.pretraining.data.sample else 0
+
+    def settings(self) -> Any:
+        return Keys(self.pretraining.model_dump()), Keys(input_settings(self.task))
+
+
+@dataclass(frozen=True)
+class TokenisePretraining(PretrainingJob):
+    NAME = "tokenise"
+    SCRIPT = "tokenise_pretraining"
+    OUTPUTS = ("tokens.arrow",)
+    imports_torch = True
+
+    def upstream(self) -> list[Job]:
+        return [self.source, self.fetched]
+
+    def code(self) -> list[str | None]:
+        return [self.task.encoder, self.task.check_model, self.task.labels_code]
+
+    def estimate(self) -> Estimate:
+        size = 3 * self.extent.bytes  # The texts, and their tokens.
+        return Estimate(size / BYTES_PARSED, memory=self.sample_bytes, kept=size)
+
+
+@dataclass(frozen=True)
+class Pretrain(PretrainingJob):
+    NAME = SCRIPT = "pretrain"
+    OUTPUTS = ("model/",)
+    runs_model = True
+
+    @property
+    def model(self) -> Path:
+        return self.folder / "model"
+
+    def upstream(self) -> list[Job]:
+        return [TokenisePretraining(self.workspace, self.key)]
+
+    def code(self) -> list[str]:
+        return [self.task.learner]
+
+    def outcome(self, cause: str, upstream: dict[Job, str]) -> str:
+        return model_digest(self.model)
+
+    def estimate(self) -> Estimate:
+        (examples, size), shape = self.extent, self.fetched.shape
+        # A translation is half of its example's text, and counts in the shape.
+        words_each = size / examples / BYTES_A_WORD / (1 + self.task.paid_by_word)
+        own = fitting(shape, self.pretraining.training, examples, words_each * TOKENS_A_WORD)
+        return own + Estimate(memory=examples * ROW_IN_MEMORY, kept=shape.bytes)
+
+
+@dataclass(frozen=True)
+class FindLeaks(DatasetJob):
+    """Compares the pretraining data with the test set."""
+
+    FOLDER = "{dataset}/_data"
+    NAME = SCRIPT = "find_leaks"
+
+    @property
+    def split(self) -> SplitData:
+        return SplitData(self.workspace, self.dataset)
+
+    @property
+    def pretrain(self) -> Pretrain:
+        return Pretrain(self.workspace, pretraining_key(self.task))
+
+    def upstream(self) -> list[Job]:
+        return [self.split, self.pretrain.source]
+
+    def settings(self) -> Any:
+        return Keys(self.pretrain.pretraining.data.model_dump()), self.task.leaks
+
+    def estimate(self) -> Estimate:
+        pretrain = self.pretrain
+        return Estimate(pretrain.extent.bytes / BYTES_PARSED, memory=pretrain.sample_bytes)
+
+
+def starting_model(workspace: Workspace, task: Task) -> Pretrain | FetchModel:
+    if task.experiment.pretraining:
+        return Pretrain(workspace, pretraining_key(task))
+    return FetchModel.of(workspace, task.experiment.model)

@@ -1,0 +1,104 @@
+"""The runs of a study, and the job that publishes each."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from alqa.core.settings import FULL
+from alqa.workflow.config.workspace import Workspace
+from alqa.workflow.cost.estimates import Estimate
+from alqa.workflow.jobs.job import Job
+from alqa.workflow.jobs.pretraining import FindLeaks
+from alqa.workflow.jobs.rounds import Select, Train
+from alqa.workflow.jobs.runs import RUN, Run, Trajectory
+from alqa.workflow.jobs.start import Full
+from alqa.workflow.results.identity import identity
+
+RUNS_FOLDER = "runs"
+PREDICTIONS_SCORED = 5_000
+"""In a second."""
+STATISTICS_BYTES = 5
+
+
+@dataclass(frozen=True)
+class Publish(Run):
+    """Puts what a report needs of a finished run into the figures folder, as one file."""
+
+    FOLDER = RUN
+    NAME = SCRIPT = "publish"
+
+    @property
+    def endings(self) -> list[Job]:
+        """The jobs that end its rounds, from round 0 on."""
+        where = self.workspace, *self.setup, self.seed
+        if self.task.one_job:
+            return [Trajectory(*where, self.strategy, self.filter)]
+        if self.is_full:
+            return [self.start, Full(*where)]
+        return [self.start, *(self.in_round(Train, n) for n in range(1, self.rounds + 1))]
+
+    @property
+    def leaks(self) -> FindLeaks | None:
+        return FindLeaks(self.workspace, self.dataset) if self.experiment.pretraining else None
+
+    @property
+    def has_begun_here(self) -> bool:
+        own = [job for job in self.endings if job != self.start]
+        return any(job.record.exists() for job in (self, *own, self.in_round(Select, 1)))
+
+    def place_in(self, figures: Path) -> Path:
+        """Its files there are named so, with the digest of their content after it."""
+        return figures / RUNS_FOLDER / self.folder.relative_to(self.workspace.results)
+
+    def files_in(self, figures: Path) -> list[Path]:
+        place = self.place_in(figures)
+        return sorted(place.parent.glob(f"{place.name}-*.npz"))
+
+    @property
+    def file(self) -> Path | None:
+        """The one that this job wrote, if it is still there."""
+        name = (self.stored() or {}).get("facts", {}).get("file")
+        return next(
+            (each for each in self.files_in(self.workspace.figures) if each.name == name), None
+        )
+
+    def upstream(self) -> list[Job]:
+        return [*self.endings, *([self.leaks] if self.leaks else [])]
+
+    def settings(self) -> Any:
+        named = self.task.grouping, self.variant.is_recommended
+        return identity(self, exclude_defaults=True), named
+
+    def code(self) -> list[str | None]:
+        return [self.task.metrics_code, getattr(self.task, "survey_code", None)]
+
+    def estimate(self) -> Estimate:
+        predictions = (1 + self.rounds) * self.split.sizes.test
+        return Estimate(predictions / PREDICTIONS_SCORED, kept=predictions * STATISTICS_BYTES)
+
+    def is_current(self) -> bool:
+        return super().is_current() and self.file is not None
+
+
+def runs(workspace: Workspace, dataset: str | None = None) -> Iterator[Publish]:
+    for setup, experiment in workspace.study.experiments.items():
+        for strategy in experiment.strategies if dataset in (None, setup.dataset) else ():
+            for filter in ("none",) if strategy.use == FULL else experiment.filters:
+                for seed in experiment.seeds:
+                    yield Publish(workspace, *setup, str(seed), strategy.name, filter)
+
+
+def jobs_behind(ends: Iterable[Job]) -> list[Job]:
+    """The given jobs and all that they follow, in an order in which they could run."""
+    ordered: dict[Job, None] = {}
+
+    def visit(job: Job) -> None:
+        if job not in ordered:
+            for each in job.upstream():
+                visit(each)
+            ordered[job] = None
+
+    for end in ends:
+        visit(end)
+    return list(ordered)

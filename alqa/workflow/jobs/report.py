@@ -1,0 +1,118 @@
+"""Every job of a study."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from alqa.core.files import md5
+from alqa.workflow.cache.fingerprint import PACKAGE
+from alqa.workflow.config.workspace import Workspace
+from alqa.workflow.cost.estimates import Estimate
+from alqa.workflow.jobs.job import Job
+from alqa.workflow.jobs.publish import jobs_behind, runs
+from alqa.workflow.jobs.sources import SplitData
+from alqa.workflow.results.published import reused
+
+PREDICTIONS_A_SECOND = 100_000
+SECONDS_A_FIGURE, FIGURE_BYTES = 0.5, 150e3
+RESAMPLE_BYTES = 32_000
+"""For each test example."""
+
+
+@dataclass(frozen=True)
+class ReportJob(Job):
+    """Writes into the figures folder, as git, `alqa report` and runs with other results do too.
+
+    Its files are no outputs of a rule, which Snakemake would delete before it knew of better ones.
+    """
+
+    FOLDER = "_report"
+
+    def checksums(self, names: Iterable[str]) -> dict[str, str]:
+        paths = {name: self.workspace.figures / name for name in names}
+        return {name: md5(path) for name, path in paths.items() if path.exists()}
+
+    def is_current(self) -> bool:
+        written = (self.stored() or {}).get("facts", {})
+        return super().is_current() and self.checksums(written) == written
+
+
+@dataclass(frozen=True)
+class Collect(ReportJob):
+    """Compares the runs, and writes the data files that the figures are drawn from."""
+
+    NAME = SCRIPT = "collect"
+
+    def upstream(self) -> list[Job]:
+        return [run for run in runs(self.workspace) if run not in reused(self.workspace)]
+
+    def settings(self) -> Any:
+        study = self.workspace.study
+        # By data set, whose order does not count.
+        datasets: dict[str, list[Any]] = {name: [] for name in study.datasets}
+        for setup, task in self.workspace.tasks.items():
+            shown = task.noun, task.grouping, task.recommended
+            keys = task.experiment.model_dump(exclude_defaults=True)
+            datasets[setup.dataset].append((setup.learner, keys, shown))
+        published = sorted(path.name for path in reused(self.workspace).values())
+        return study.description, study.paper, datasets, published
+
+    def code(self) -> list[str | None]:
+        tasks = self.workspace.tasks.values()
+        return [
+            name
+            for task in tasks
+            for name in (task.metrics_code, task.pictures, task.metric_example)
+        ]
+
+    def estimate(self) -> Estimate:
+        datasets = self.workspace.study.datasets
+        tests = {name: SplitData.of(self.workspace, name).sizes.test for name in datasets}
+        rounds = {name: sum(1 + run.rounds for run in runs(self.workspace, name)) for name in tests}
+        predictions = sum(tests[name] * rounds[name] for name in tests)
+        return Estimate(
+            predictions / PREDICTIONS_A_SECOND, memory=max(tests.values()) * RESAMPLE_BYTES
+        )
+
+
+@dataclass(frozen=True)
+class Draw(ReportJob):
+    NAME = SCRIPT = "draw"
+
+    def upstream(self) -> list[Job]:
+        return [Collect(self.workspace)]
+
+    def code(self) -> list[Path]:
+        files = [*(PACKAGE / "analysis").rglob("*.*"), PACKAGE / "core/references.bib"]
+        return [path for path in files if path.suffix in (".csv", ".jinja", ".bib")]
+
+    def estimate(self) -> Estimate:
+        figures = 5 + 2 * len(self.workspace.tasks)
+        return Estimate(figures * SECONDS_A_FIGURE, kept=figures * FIGURE_BYTES)
+
+
+@cache
+def jobs(workspace: Workspace) -> list[Job]:
+    return jobs_behind([Draw(workspace)])
+
+
+def outdated(workspace: Workspace) -> list[Job]:
+    """The finished jobs whose settings, code or data have changed since."""
+    return [job for job in jobs(workspace) if job.must_run_again()]
+
+
+def unsettled(workspace: Workspace) -> set[Job]:
+    """The jobs that have yet to run, or to run again, and all that follow them."""
+    found: set[Job] = set()
+    for job in jobs(workspace):
+        is_whole = all(path.exists() for path in (job.record, *job.deliverables()))
+        if not is_whole or job.must_run_again() or found.intersection(job.upstream()):
+            found.add(job)
+    return found
+
+
+def targets(workspace: Workspace) -> list[str]:
+    """What a finished study holds. Snakemake remakes a lost file only if it is asked for."""
+    return [str(path) for job in jobs(workspace) for path in (job.record, *job.deliverables())]

@@ -1,1 +1,0 @@
-"""Finished runs as small files beside the figures, which any clone can build on."""

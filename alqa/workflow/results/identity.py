@@ -1,0 +1,81 @@
+"""What makes two runs the same experiment, whichever code and machine ran them."""
+
+from functools import cache
+from typing import Any
+
+from alqa.workflow.cache.fingerprint import PACKAGE, digest, parse
+from alqa.workflow.config.study import Setup
+from alqa.workflow.config.workspace import Workspace
+from alqa.workflow.jobs.runs import Run
+from alqa.workflow.jobs.sources import FetchModel, FetchSource
+
+ELSEWHERE: dict[str, Any] = {
+    **dict.fromkeys(("seeds", "strategies", "filters", "keep_last_checkpoint", "model"), True),
+    **{part: {"source"} for part in ("pool", "test", "split")},
+    "budget": {"batch", "rounds", "unit"},
+    "scoring": {"plane", "encoder"},
+    "pretraining": {"data": {"source"}},
+}
+"""Keys that change no result, or that count by what they stand for and not by their spelling."""
+
+
+def identity(run: Run, exclude_defaults: bool = False) -> dict[str, Any]:
+    """Flat. The checksum of a source that is neither here nor to be fetched is left out."""
+    budget = run.experiment.budget
+    own_code = strategy_hash(run)
+    return setup_identity(run.workspace, run.setup, exclude_defaults) | {
+        "seed": run.seed_value,
+        "filter": run.filter,
+        "strategy": f"{run.variant.use.rpartition(':')[2]} {own_code or ''}".strip(),
+        "options": digest(run.variant.options),
+        "sizes": [] if run.is_full else list(budget.sizes),
+        "in_words": budget.in_words,
+    }
+
+
+def strategy_hash(run: Run) -> str | None:
+    """Of a user's own strategy: its file and the local modules that it imports."""
+    if run.is_full or run.selector.method.file.is_relative_to(PACKAGE / "strategies"):
+        return None
+    return digest(sorted(parse(path)[0].digest for path in run.selector.method.files))
+
+
+@cache
+def setup_identity(workspace: Workspace, setup: Setup, exclude_defaults: bool) -> dict[str, Any]:
+    task = workspace.tasks[setup]
+    experiment = task.experiment
+    found = flat(
+        experiment.model_dump(mode="json", exclude=ELSEWHERE, exclude_defaults=exclude_defaults)
+    )
+    models = {"model": experiment.model} | (
+        {"encoder": experiment.scoring.encoder} if task.embed else {}
+    )
+    for key, name in models.items():
+        found[key] = name if task.built_in_models else FetchModel.of(workspace, name).settings()
+    pretraining = [experiment.pretraining.data] if experiment.pretraining else []
+    for number, part in enumerate(experiment.slices + pretraining):
+        found[f"name.{number}"] = part.source
+        if not (source := FetchSource.of(workspace, part.source, task).source).advice:
+            found[f"data.{number}"] = source.fingerprint()
+    return found | {"named columns": task.named_columns}
+
+
+def flat(values: dict[str, Any], prefix: str = "") -> dict[str, Any]:
+    """A section that is there has a key of its own too, as it may be switched off elsewhere."""
+    found = {}
+    for key, value in values.items():
+        is_section = isinstance(value, dict)
+        found[f"{prefix}{key}"] = "set" if is_section else value
+        found |= flat(value, f"{prefix}{key}.") if is_section else {}
+    return found
+
+
+def is_same(run: Run, stored: dict[str, Any]) -> bool:
+    """A key that came after the stored run must stand at its default."""
+    today, chosen = identity(run), identity(run, exclude_defaults=True)
+    # A source goes by its name only where its checksum cannot be had.
+    named = {key.replace("data.", "name.") for key in today if key.startswith("data.")}
+    today = {key: value for key, value in today.items() if key not in named}
+    return all(
+        stored[key] == value if key in stored else key not in chosen for key, value in today.items()
+    )

@@ -1,0 +1,75 @@
+"""What produced a study's results: settings, versions, models and data."""
+
+from collections import defaultdict
+from pkgutil import resolve_name
+from typing import Any
+
+from alqa.core.files import FORMAT
+from alqa.workflow.config.ownership import as_owner
+from alqa.workflow.config.workspace import Workspace
+from alqa.workflow.jobs.publish import runs
+from alqa.workflow.jobs.sources import SplitData
+from alqa.workflow.results.diagnostics import doubts
+from alqa.workflow.results.identity import strategy_hash
+from alqa.workflow.results.outcomes import Outcome
+
+OWN = {"model", "training"}
+"""What learners differ in."""
+
+
+def describe_study(
+    workspace: Workspace, outcomes: dict[str, list[Outcome]], missing: list[dict[str, Any]]
+) -> dict[str, Any]:
+    study = workspace.study
+    versions = defaultdict(set)
+    for outcome in (each for own in outcomes.values() for each in own):
+        for package, found in outcome.content.about.maker.versions.items():
+            versions[package].update(found)
+    return {
+        "format": FORMAT,
+        "name": study.name,
+        "file": as_owner(study.path, workspace.figures),
+        "description": study.description,
+        "paper": study.paper,
+        "commit": workspace.snapshot.commit,
+        "versions": {package: ", ".join(sorted(versions[package])) for package in sorted(versions)},
+        "missing": missing,
+        "metric_example": metric_example(workspace),
+        "datasets": {
+            name: describe_dataset(workspace, name, own) for name, own in outcomes.items()
+        },
+    }
+
+
+def describe_dataset(workspace: Workspace, dataset: str, outcomes: list[Outcome]) -> dict[str, Any]:
+    task = SplitData(workspace, dataset).task
+    experiment, metrics = task.experiment, task.metrics
+    learners = {
+        setup.learner: workspace.study.experiments[setup].model_dump(mode="json", include=OWN)
+        for setup in workspace.study.setups(dataset)
+        if setup.learner
+    }
+    ran = [each.use for each in experiment.strategies if each.is_recommended]
+    hashes = {run.strategy: strategy_hash(run) for run in runs(workspace, dataset)}
+    # Those that ran here come last, and so have the last word.
+    data = [each.content.about.data for each in sorted(outcomes, key=lambda o: not o.is_reused)]
+    return {
+        "settings": experiment.model_dump(mode="json", exclude=OWN if learners else None),
+        "learners": learners or None,
+        "recommended": {"ran": ran[0], "today": task.recommended} if ran else None,
+        "own_strategies": {name: found for name, found in hashes.items() if found},
+        "unit": task.noun,
+        "paid_by_word": task.paid_by_word,
+        "metrics": list(metrics),
+        "metric_names": {name: metric.title for name, metric in metrics.items()},
+        "signatures": {name: metric.signature for name, metric in metrics.items()},
+        "models": {name: value for each in data for name, value in each["models"].items()},
+        "sources": {name: value for each in data for name, value in each["sources"].items()},
+        "facts": data[-1]["facts"] if data else None,
+        "warnings": doubts(outcomes),
+    }
+
+
+def metric_example(workspace: Workspace) -> dict[str, Any] | None:
+    named = [task.metric_example for task in workspace.tasks.values() if task.metric_example]
+    return resolve_name(named[0])() if named and workspace.study.paper == "lin2024" else None

@@ -1,0 +1,125 @@
+"""A data set's rows for each data file."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from alqa.analysis.comparison import compare, compare_learners
+from alqa.analysis.curves import REFERENCE, Curves
+from alqa.analysis.groups import Groups
+from alqa.analysis.savings import savings_by_round
+from alqa.analysis.scoring import Resampler
+from alqa.core.settings import Experiment
+from alqa.workflow.results.baselines import baseline_rows
+from alqa.workflow.results.outcomes import Outcome, key
+from alqa.workflow.results.published import is_todays
+
+Rows = Iterator[tuple[str, pd.DataFrame]]
+"""By the file's name."""
+Scores = dict[str, np.ndarray]
+"""By metric, (rounds, 1 + resamples)."""
+PLAIN_RIVAL = "likely_answer"
+"""Where a study has this arm, savings are also measured against it."""
+
+
+def dataset_rows(outcomes: list[Outcome]) -> Rows:
+    if not outcomes:
+        return
+    first = outcomes[0]
+    resamplers = {
+        name: Resampler.of_groups(metric, first.content.arrays[f"groups.{metric.on}"])
+        for name, metric in first.run.task.metrics.items()
+    }
+    finished: dict[str, dict[tuple[str, str], list[tuple[Outcome, Scores]]]] = defaultdict(dict)
+    for each in outcomes:
+        scores = {
+            name: np.array(list(map(resampler.scores, each.content.arrays[f"statistics.{name}"])))
+            for name, resampler in resamplers.items()
+        }
+        yield from run_rows(each, scores)
+        if each.is_finished and not (run := each.run).is_full:
+            finished[run.learner].setdefault((run.strategy, run.filter), []).append((each, scores))
+
+    for name, resampler in resamplers.items():
+        groups = resampler.sized_groups
+        by_learner = {
+            learner: [curves(arm, name) for arm in arms.values()]
+            for learner, arms in finished.items()
+        }
+        for learner, arms in by_learner.items():
+            comparison = compare(arms, groups=groups)
+            yield "comparison", comparison.arms.assign(learner=learner, metric=name)
+            yield "wins", comparison.pairs.assign(learner=learner, metric=name)
+            if name == next(iter(resamplers)):
+                saved = saving_rows(arms, first.run.experiment, groups)
+                yield from (
+                    ("savings", each.assign(learner=learner, metric=name)) for each in saved
+                )
+        if len(by_learner) > 1:
+            yield "learners", compare_learners(by_learner, groups=groups).assign(metric=name)
+
+    ended = [(each.run, each.content) for each in outcomes if each.is_finished]
+    yield from (("baselines", rows) for rows in baseline_rows(first.run.task, ended))
+
+
+def saving_rows(
+    arms: list[Curves], experiment: Experiment, groups: Groups
+) -> Iterator[pd.DataFrame]:
+    plain = [(each.name, "none") for each in experiment.strategies if each.use == PLAIN_RIVAL]
+    for rival in (each for each in arms if each.arm in (REFERENCE, *plain)):
+        for arm in (each for each in arms if each.arm not in (REFERENCE, rival.arm)):
+            if rows := list(savings_by_round(arm, rival, groups)):
+                yield pd.DataFrame(rows)
+
+
+def curves(arm: list[tuple[Outcome, Scores]], metric: str) -> Curves:
+    run = arm[0][0].run
+    seeds = np.array([each.run.seed_value for each, _ in arm])
+    by_seed = [labels_of(each) for each, _ in arm]
+    efforts = {
+        unit: np.array([each[column] for each in by_seed], float)
+        for unit, column in {"examples": "labelled", "words": "words", "values": "values"}.items()
+        if all(column in each and each[column].notna().all() for each in by_seed)
+    }
+    spent = efforts["words" if run.experiment.budget.in_words else "examples"]
+    scores = np.array([by_metric[metric] for _, by_metric in arm])
+    return Curves(run.strategy, run.filter, seeds, spent, scores[..., 0], scores[..., 1:], efforts)
+
+
+def labels_of(outcome: Outcome) -> pd.DataFrame:
+    """What the run had labelled by each round."""
+    counted = {"labelled", "words", "contexts", "filter_ran_out"}
+    labels = pd.DataFrame(
+        key(outcome.run) | {"round": number} | facts.model_dump(include=counted)
+        for number, facts in enumerate(outcome.content.about.rounds)
+    ).astype({"words": "Int64", "contexts": "Int64"})
+    if "values" in outcome.content.arrays:
+        labels["values"] = pd.array(outcome.content.arrays["values"], "Int64")
+    return labels
+
+
+def run_rows(outcome: Outcome, scores: Scores) -> Rows:
+    run, about = outcome.run, outcome.content.about
+    labels = labels_of(outcome)
+    yield "labels", labels
+    for name, values in scores.items():
+        yield (
+            "metrics",
+            labels[[*key(run), "round", "labelled"]].assign(metric=name, value=values[:, 0]),
+        )
+    costs = [
+        {"round": number} | cost.model_dump()
+        for number, facts in enumerate(about.rounds)
+        for cost in facts.costs
+    ]
+    yield "costs", pd.DataFrame(costs).assign(**key(run), precision=run.experiment.precision)
+    made = {
+        "origin": "published" if outcome.is_reused else "local",
+        "alqa": ", ".join(about.maker.versions.get("alqa", [])),
+        "commit": about.maker.commit,
+        "hardware": about.maker.hardware,
+        "same_code": is_todays(run, about),
+    }
+    yield "runs", pd.DataFrame([key(run) | made])
