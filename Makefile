@@ -3,7 +3,7 @@ BIN := .venv/bin
 READY := .venv/.ready
 PIP := $(BIN)/pip install --quiet --constraint envs/constraints.txt
 
-.PHONY: run test test-slow test-install test-slurm test-label-studio test-gpu figures bench bench-unipelt
+.PHONY: run test test-slow test-install test-slurm test-label-studio test-gpu versions figures bench bench-unipelt
 
 run: $(READY)
 	$(BIN)/alqa run $(STUDY)
@@ -29,6 +29,10 @@ GPU_PYTHON = $(if $(wildcard $(READY)),$(BIN)/python,$(PYTHON))
 test-gpu:
 	$(GPU_PYTHON) -c "import torch; print(torch.cuda.get_device_name(), torch.__version__)"
 	HF_HUB_OFFLINE=1 $(GPU_PYTHON) -m pytest --confcutdir tests/gpu tests/gpu
+
+# After a change to alqa's code: see CONTRIBUTING.md.
+versions: $(READY)
+	$(BIN)/python -m alqa.workflow.cache.versions
 
 figures: $(READY)
 	$(BIN)/alqa figures

@@ -3,11 +3,9 @@
 import re
 
 from alqa.core.errors import one_line_errors
-from alqa.workflow.execution import cluster
-from alqa.workflow.jobs.report import targets
-from alqa.workflow.execution import runner
-from alqa.workflow.execution.snakemake_internals import force
+from alqa.workflow.execution import cluster, runner
 from alqa.workflow.execution.session import Session
+from alqa.workflow.jobs.report import targets
 
 with one_line_errors():
     SESSION = Session(workflow, config)
@@ -33,7 +31,7 @@ wildcard_constraints:
     filter="[a-z_]+",
     seed=r"\d+|any",
     round=r"\d+",
-    name="[a-z]+",
+    name="[a-z_]+",
     key="[A-Za-z0-9-]+",
 
 
@@ -44,8 +42,7 @@ def job(kind, wildcards):
 def inputs(kind):
     def files(wildcards):
         this = job(kind, wildcards)
-        if this in SESSION.outdated:
-            force(workflow, this.record)
+        SESSION.force_if_outdated(this)
         return this.inputs()
 
     return files

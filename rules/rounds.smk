@@ -1,8 +1,8 @@
-# Round 0, then score, select and train for each arm, seed and round.
+# Round 0, then score, select, annotate and train for each arm, seed and round.
 
 from alqa.workflow.jobs.job import in_path
 from alqa.workflow.jobs.runs import Trajectory
-from alqa.workflow.jobs.rounds import Score, ScoreStart, Select, Train
+from alqa.workflow.jobs.rounds import Annotate, Score, ScoreStart, Select, Train
 from alqa.workflow.jobs.start import Full, Start
 
 
@@ -95,6 +95,25 @@ rule select:
         **resources(Select),
     params:
         command=command(Select),
+    shell:
+        RUN
+
+
+rule annotate:
+    """The oracle labels the batch."""
+    input:
+        inputs(Annotate),
+    output:
+        outputs(Annotate),
+    log:
+        log_file(Annotate),
+    priority: by_round
+    group:
+        submission
+    resources:
+        **resources(Annotate),
+    params:
+        command=command(Annotate),
     shell:
         RUN
 

@@ -12,4 +12,6 @@ from alqa.workflow.jobs.preparation import Embed
 with working_on(Embed) as work, atomic(work.job.embeddings) as scratch:
     job = work.job
     pool = examples.read(job.split.examples("pool"))
-    np.save(scratch, resolve_name(str(job.task.embed))(pool, job.experiment, job.encoder.model))
+    np.save(
+        scratch, resolve_name(str(job.task.learner.embed))(pool, job.experiment, job.encoder.model)
+    )

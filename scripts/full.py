@@ -1,15 +1,18 @@
 """The reference: train on the whole pool, and predict the test set."""
 
-from dataclasses import replace
-
 from alqa.core import examples
-from alqa.loop.outputs import write_predictions
+from alqa.core.files import remove
+from alqa.loop.outputs import write_labels, write_predictions
+from alqa.loop.rounds import with_whole_pool
 from alqa.loop.training import train
 from alqa.workflow.execution.runner import working_on
-from alqa.workflow.jobs.start import Full
+from alqa.workflow.jobs.start import LABELS, Full
 
 with working_on(Full) as work:
     job = work.job
-    this = job.round_on(job.tokens.examples("pool"), [])
-    learner = train(replace(this, labelled=this.rest), job.starting_model, resume=work.resume)
+    this = with_whole_pool(job.round_on(job.tokens.examples("pool"), []), job.oracle)
+    learner = train(this, job.starting_model, resume=work.resume)
+    remove(job.folder / LABELS)
+    if this.given:
+        work.facts["warnings"] = write_labels(job.folder / LABELS, this.pool, this.given)
     write_predictions(job.folder, learner, examples.read(job.tokens.examples("test")))

@@ -8,7 +8,7 @@ from alqa.workflow.jobs.rounds import Score, ScoreStart, Scoring
 kinds: tuple[type[Scoring], ...] = (Score, ScoreStart)
 with working_on(*kinds) as work:
     job = work.job
-    this = job.round_on(job.tokens.examples("pool"), job.earlier_picks)
+    this = job.round_on(job.tokens.examples("pool"), job.earlier_labels)
     learner = job.starting_model.load(job.last_trained.checkpoint)
     earlier = read_arrays(each.evidence for each in job.earlier_passes)
     write_arrays(job.evidence, score(learner, job.pass_name, this, earlier))

@@ -12,7 +12,7 @@ from alqa.workflow.jobs.rounds import PLANE_FUNCTION, Select
 
 with working_on(Select) as work:
     job = work.job
-    this = job.round_on(job.split.examples("pool"), job.earlier_picks)
+    this = job.round_on(job.split.examples("pool"), job.earlier_labels)
     arrays = read_arrays((each.evidence for each in job.scores), job.reads)
     if job.embed:
         arrays |= fixed_embeddings(this, np.load(job.embed.embeddings, mmap_mode="r"))

@@ -8,7 +8,7 @@ from alqa.workflow.jobs.preparation import Tokenise
 
 with working_on(Tokenise) as work:
     job = work.job
-    encode = job.task.load_encoder(job.fetched.model)
+    encode = job.task.load_encoder(job.fetched.model if job.task.learner.uses_model else None)
     for part in ("pool", "test"):
         write_tokens(job.examples(part), examples.read(job.split.examples(part)), encode)
     if survey := survey_of(job.task):

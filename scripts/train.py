@@ -8,7 +8,9 @@ from alqa.workflow.jobs.rounds import Train
 
 with working_on(Train) as work:
     job = work.job
-    this = job.round_on(job.tokens.examples("pool"), [*job.earlier_picks, job.select.picks])
+    this = job.round_on(
+        job.tokens.examples("pool"), [*job.earlier_labels, job.annotate.labels_file]
+    )
     last = job.starting_model.load(job.goes_on_from) if job.goes_on_from else None
     learner = train(this, job.starting_model, last, work.resume)
     write_model(job.checkpoint, learner)

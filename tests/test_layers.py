@@ -7,7 +7,8 @@ import sys
 import pytest
 
 from alqa.tasks.catalogue import TASKS, task_class
-from alqa.workflow.cache.fingerprint import PACKAGE, parse
+from alqa.workflow.cache.code import parse
+from alqa.workflow.config.files import PACKAGE
 from tests.support import ROOT
 
 LAYERS = [
@@ -28,7 +29,7 @@ def test_every_module_is_in_a_layer():
     "part, depth", [(part, depth) for depth, layer in enumerate(LAYERS) for part in sorted(layer)]
 )
 def test_a_part_imports_only_those_below_it(part, depth):
-    imports = [file for path in (PACKAGE / part).rglob("*.py") for file in parse(path)[1]]
+    imports = [file for path in (PACKAGE / part).rglob("*.py") for file in parse(path).imports]
     reached = {file.relative_to(PACKAGE).parts[0] for file in imports}
     assert part in reached
     assert reached <= {part}.union(*LAYERS[depth + 1 :])
@@ -61,7 +62,9 @@ def test_nothing_outside_a_tasks_folder_names_it_or_imports_it(task):
         name = path.relative_to(ROOT).as_posix()
         if name.startswith(folders) or name in MAY_NAME_TASKS:
             continue
-        assert not any(PACKAGE / "tasks" / task in file.parents for file in parse(path)[1]), name
+        assert not any(PACKAGE / "tasks" / task in file.parents for file in parse(path).imports), (
+            name
+        )
         # "translation" is also a key in the hub's layout of sentence pairs.
         if (task, path.parent.name) != ("translation", "readers"):
             nodes = ast.walk(ast.parse(path.read_bytes()))

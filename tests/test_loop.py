@@ -62,8 +62,10 @@ def scored(pool_of, bert, bart):
         pool = task_of(settings).load_encoder(base)(pool) if base else pool
         this = Round(settings, pool, LABELLED, 0, 2)
         learner = train(this, StartingModel(this.task, base, 0))
-        arrays = fixed_embeddings(this, embed(pool, settings, bert)) if this.task.embed else {}
-        for name in this.task.passes:
+        arrays = (
+            fixed_embeddings(this, embed(pool, settings, bert)) if this.task.learner.embed else {}
+        )
+        for name in this.task.learner.passes:
             arrays |= score(learner, name, this, arrays)
         return this, arrays
 

@@ -136,7 +136,7 @@ PASS_ON = (run, doctor)
 def report(overrides: dict[str, Any]) -> None:
     """Draw what has finished of studies, and mark what has not."""
     for workspace in checked_studies(overrides, quickest=any_precision):
-        if not (folder := hooks.report_so_far(workspace)):
+        if not (folder := hooks.report_so_far(workspace, with_old_versions=True)):
             raise InputError(
                 f"{workspace.results}: no finished round of the study as it is now: "
                 "run it, or name its --results-dir and --data-dir"

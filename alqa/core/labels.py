@@ -1,16 +1,22 @@
 """What the readers of files ask a task: how a cell becomes a label, and what that means."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 
 from alqa.core.errors import InputError
 from alqa.core.items import Entry, Item, Label
 from alqa.core.records import Result
 from alqa.core.tally import Tally
+
+Corrupter = Callable[[Mapping[str, Any], np.random.Generator], dict[str, Any]]
+"""From a labelled example to a wrong label for it."""
+DRAWS = 100
+"""Of labels, among which to find a wrong one."""
 
 
 class Labels(ABC):
@@ -51,6 +57,20 @@ class Labels(ABC):
     ) -> dict[str, Any] | None:
         """A test label by which either is right. None if there can be no such label."""
         return dict(one) if self.agree(one, other) else None
+
+    def corrupter(self, pool: pa.Table, column: str) -> Corrupter:
+        """By default a wrong label is any other value of `column`, all equally likely."""
+        known = pool[column].unique()
+
+        def corrupted(example: Mapping[str, Any], rng: np.random.Generator) -> dict[str, Any]:
+            drawn = ({column: known[at].as_py()} for at in rng.integers(len(known), size=DRAWS))
+            return self.first_other(drawn, {column: example[column]})
+
+        return corrupted
+
+    def first_other(self, drawn: Iterable[dict[str, Any]], gold: dict[str, Any]) -> dict[str, Any]:
+        """Where no label can be wrong, it is the gold one."""
+        return next((label for label in drawn if not self.agree(label, gold)), gold)
 
     def variant(self, item: Item) -> str:
         """Items with the same inputs are one item, unless this differs."""

@@ -1,4 +1,7 @@
-"""What the loop asks of a task's model."""
+"""What the loop asks of a learner, and the description by which it is planned for.
+
+A description names code as "module:attribute", so that planning a study imports no torch.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,6 +11,7 @@ from typing import Protocol, runtime_checkable
 import numpy as np
 import pyarrow as pa
 
+from alqa.core.plugins import Plugin
 from alqa.core.settings import Experiment, Training
 
 Arrays = dict[str, np.ndarray]
@@ -36,10 +40,10 @@ class Learner(Protocol):
     def predict(self, examples: pa.Table) -> list[str]: ...
 
     def save(self, folder: Path) -> None:
-        """Write a checkpoint. A task whose runs are one job needs none."""
+        """Write a checkpoint. A learner whose runs are one job needs none."""
 
     def export(self, folder: Path) -> None:
-        """Write a model that needs no other folder. Only a task that people label for needs it."""
+        """Write a model that needs no other folder. Only labelling projects need it."""
 
 
 class CachingLearner(Learner, Protocol):
@@ -72,6 +76,93 @@ class Request:
     seed: int
 
 
+@dataclass(frozen=True)
+class Pass:
+    """One run of the model over the pool: `function(learner, request)` returns named arrays."""
+
+    function: str
+    gives: tuple[str, ...]
+    after: str | None = None
+    settings: tuple[str, ...] = ()
+    """The keys of `scoring` that it reads."""
+    bytes_each: int = 100
+    """Roughly, of its arrays for one example."""
+
+    @property
+    def members(self) -> bool:
+        """Whether it makes `scoring.members` seeded readings of each example."""
+        return "scoring.members" in self.settings
+
+
 def predictions(learner: Learner, request: Request) -> Arrays:
-    """The pass that every task has."""
+    """The pass that every learner has."""
     return {"predictions": np.array(learner.predict(request.unlabelled), dtype=str)}
+
+
+PREDICTIONS = Pass("alqa.core.learner:predictions", ("predictions",))
+EMBEDDINGS = ("embeddings", "labelled_embeddings")
+MEMBERS = ("scoring.members",)
+GRADIENT_DESCENT = tuple(
+    f"training.{key}"
+    for key in (
+        *("epochs", "min_updates", "updates_per_example", "updates_per_word", "learning_rate"),
+        *("batch_size", "weight_decay", "max_grad_norm", "adapter.rank", "adapter.alpha"),
+        "top_layers",
+    )
+)
+"""The settings that the transformers' training loop reads."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class LearnerSpec:
+    """All that the rest of alqa knows of a learner, whether it is built in or a user's."""
+
+    code: str
+    """Its class, which is a `Learner`."""
+    passes: dict[str, Pass]
+    one_job: bool = False
+    """Its rounds are so quick that a run is one job, with no checkpoints."""
+    plugin: Plugin | None = None
+    """The user's class that it runs."""
+
+    # The settings that it reads. A change to any other reruns none of its jobs.
+    settings: tuple[str, ...] = ()
+    """Those that shape its inputs and its model."""
+    decoding: tuple[str, ...] = ()
+    """Those that shape only its outputs, and so neither tokens nor pretraining."""
+    training: tuple[str, ...] = ()
+
+    # Its model and its inputs
+    uses_model: bool = True
+    """`model` is a folder or a name on the hub, which is fetched for it."""
+    check: str | None = None
+    """`check(folder, experiment)` refuses a fetched model that cannot serve."""
+    encoder: str | None = None
+    """`encoder(experiment, folder)` is a function that adds the columns which it reads."""
+    encoder_runs_model: bool = False
+    survey: str | None = None
+    """A subclass of `Survey`: the warnings of what its tokens and settings lose."""
+    embed: str | None = None
+    """`embed(examples, experiment, encoder)` gives embeddings that no training changes."""
+    can_pretrain: bool = False
+    caches_frozen_layers: bool = False
+    """It is a `CachingLearner`."""
+
+    # Its outputs
+    predictor: str = "alqa.core.predictor:Predictor"
+    """A subclass of `Predictor`: what `alqa predict` adds to a table."""
+    decoding_passes: int = 1
+    """What predicting an example costs, in forward passes."""
+    kept_each_round: tuple[str, ...] = ()
+    """Its arrays that a run of one job stores."""
+
+    @property
+    def evidence(self) -> set[str]:
+        given = {name for each in self.passes.values() for name in each.gives}
+        return given.union(EMBEDDINGS if self.embed else ())
+
+    def passes_for(self, needs: frozenset[str]) -> list[str]:
+        """The passes that give `needs`, each after the one that it follows."""
+        wanted = {name for name, each in self.passes.items() if needs & set(each.gives)}
+        earlier = {self.passes[name].after for name in wanted}
+        return [name for name in self.passes if name in wanted | earlier]

@@ -1,6 +1,8 @@
 """The keys that every task has, with their defaults. A task adds its own in its folder."""
 
 import re
+from functools import reduce
+from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
@@ -13,6 +15,7 @@ from pydantic import (
     NonNegativeInt,
     PositiveFloat,
     PositiveInt,
+    PrivateAttr,
     TypeAdapter,
     ValidationError,
     field_serializer,
@@ -26,7 +29,9 @@ FULL = "full"
 """The reference trained on the whole pool. It is listed among the strategies."""
 RECOMMENDED = "recommended"
 """Stands for the strategy that the task names."""
-WHOLE_VALUES = ("pool", "test", "split", "questions")
+SKLEARN = "sklearn"
+"""The learner that `classifier` chooses."""
+WHOLE_VALUES = ("pool", "test", "split", "questions", "learner", "oracle")
 """Keys that `override` replaces whole; it overrides other sections key by key."""
 WHICH_DATA = "give either 'pool' and 'test', or 'split'"
 
@@ -43,6 +48,10 @@ def folder_name(name: str) -> str:
 def listed(value: Any) -> Any:
     """Read a lone value as a list of one."""
     return value if isinstance(value, list | tuple) else [value]
+
+
+def gold_is_none(oracle: Any) -> Any:
+    return None if oracle == "gold" else oracle
 
 
 Name = Annotated[str, AfterValidator(folder_name)]
@@ -230,10 +239,55 @@ class Reading(Section):
     """Report the rows that cannot be used, and go on without them."""
 
 
-class Strategy(BaseModel):
-    """A built-in strategy or `file.py:function`, under a name, with its options."""
+class WithOptions(BaseModel):
+    """Names some code. Its other keys are that code's options."""
 
     model_config = ConfigDict(frozen=True, extra="allow", coerce_numbers_to_str=True)
+
+    @property
+    def options(self) -> dict[str, Any]:
+        return dict(self.model_extra or {})
+
+
+class LearnerChoice(WithOptions):
+    use: str
+    """A built-in learner's name, or `file.py:Class`."""
+    classifier: str | None = None
+    """A scikit-learn classifier, by its dotted name."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def from_a_name(cls, value: Any) -> Any:
+        value = {"use": value} if isinstance(value, str) else value
+        if isinstance(value, dict) and value.get("classifier"):
+            if value.get("use") not in (None, SKLEARN):
+                raise ValueError("'use' and 'classifier' exclude each other: remove one")
+            return value | {"use": SKLEARN}
+        return value
+
+
+class Oracle(WithOptions):
+    """Who labels the picked examples, if not the data set's gold labels."""
+
+    noise: Annotated[float, Field(ge=0, le=1)] | None = None
+    """The share of the labels that is wrong."""
+    column: str | dict[str, str] | None = None
+    """Of the pool's file. Where a label has several columns, one for each."""
+    use: str | None = None
+    """`file.py:function`"""
+
+    @model_validator(mode="after")
+    def one_kind(self) -> Self:
+        if self.options and not self.use:
+            key = next(iter(self.options))
+            raise ValueError(f"unknown key '{key}': {suggest(key, type(self).model_fields)}")
+        if sum(each is not None for each in (self.noise, self.column, self.use)) != 1:
+            raise ValueError("give one of 'noise', 'column' and 'use'")
+        return self
+
+
+class Strategy(WithOptions):
+    """A built-in strategy or `file.py:function`, under a name, with its options."""
 
     name: Name
     use: str
@@ -244,10 +298,6 @@ class Strategy(BaseModel):
     def use_defaults_to_name(cls, value: Any) -> Any:
         value = {"name": value} if isinstance(value, str) else value
         return {"use": value.get("name"), **value} if isinstance(value, dict) else value
-
-    @property
-    def options(self) -> dict[str, Any]:
-        return dict(self.model_extra or {})
 
     @property
     def is_recommended(self) -> bool:
@@ -267,6 +317,10 @@ class Experiment(Section):
 
     task: str
     model: str
+    learner: LearnerChoice | None = None
+    oracle: Annotated[Oracle | None, BeforeValidator(gold_is_none)] = None
+    metric: str | None = None
+    """The main one: a name, or `file.py:function`."""
     seeds: Annotated[tuple[NonNegativeInt, ...], BeforeValidator(listed), Field(min_length=1)]
     strategies: Annotated[tuple[Strategy, ...], BeforeValidator(listed), Field(min_length=1)]
     filters: Annotated[tuple[str, ...], BeforeValidator(listed), Field(min_length=1)] = ("none",)
@@ -284,6 +338,7 @@ class Experiment(Section):
     precision: Literal["fp32", "bf16", "int8", "auto"] = "fp32"
     keep_last_checkpoint: bool = True
     reading: Reading = Reading()
+    _folder: Path = PrivateAttr(default_factory=Path)
 
     @model_validator(mode="after")
     def consistent(self) -> Self:
@@ -308,6 +363,19 @@ class Experiment(Section):
                 if values.count(value) > 1:
                     raise ValueError(f"'{key}' lists {value} twice: remove or rename one")
         return self
+
+    @property
+    def folder(self) -> Path:
+        """Where its paths start."""
+        return self._folder
+
+    def values_of(self, *keys: str) -> dict[str, Any]:
+        """By dotted key, as JSON. A key of a section that is switched off is None."""
+        values = self.model_dump(mode="json", include={key.partition(".")[0] for key in keys})
+        return {
+            key: reduce(lambda section, name: section and section[name], key.split("."), values)
+            for key in keys
+        }
 
     @property
     def slices(self) -> list[Slice]:

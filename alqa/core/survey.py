@@ -17,7 +17,7 @@ class Survey(ABC):
 
     @abstractmethod
     def survey(self, encoded: pa.Table, model: Path) -> dict[str, Any]:
-        """Counts, as JSON that no key in `Task.decoding_keys` changes."""
+        """Counts, as JSON that no key in `LearnerSpec.decoding` changes."""
 
     @abstractmethod
     def warnings(self, survey: Mapping[str, Any], where: str, trained: bool) -> list[str]:
@@ -25,5 +25,5 @@ class Survey(ABC):
 
 
 def survey_of(task: Any) -> Survey | None:
-    code = getattr(task, "survey_code", None)
+    code = task.learner.survey
     return resolve_name(code)(task.experiment) if code else None

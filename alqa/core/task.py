@@ -18,12 +18,12 @@ from alqa.core.cells import MODEL
 from alqa.core.examples import Columns
 from alqa.core.form import Form
 from alqa.core.labels import Labels
-from alqa.core.learner import Learner
-from alqa.core.metric import Metric
+from alqa.core.learner import Learner, LearnerSpec
+from alqa.core.metric import Metric, with_main_metric
+from alqa.core.plugins import names_a_file
 from alqa.core.predictor import Predictor
 from alqa.core.settings import Experiment
 
-EMBEDDINGS = ("embeddings", "labelled_embeddings")
 Encoder = Callable[[pa.Table], pa.Table]
 
 
@@ -41,22 +41,6 @@ class Role:
 
 
 ID = Role(("alqa_id", "id", "qid", "question_id", "sentence_id"), ranked=True)
-
-
-@dataclass(frozen=True)
-class Pass:
-    """One run of the model over the pool: `function(learner, request)` returns named arrays."""
-
-    function: str
-    gives: tuple[str, ...]
-    after: str | None = None
-    members: bool = False
-    """It makes `scoring.members` seeded readings of each example."""
-    bytes_each: int = 100
-    """Roughly, of its arrays for one example."""
-
-
-PREDICTIONS = Pass("alqa.core.learner:predictions", ("predictions",))
 
 
 class Task:
@@ -93,36 +77,21 @@ class Task:
     """The first label is the cell that a labeller fills in."""
     labels_code: ClassVar[str]
     """A subclass of `Labels`."""
+    label_settings: ClassVar[tuple[str, ...]] = ()
+    """The keys by which it refuses labels."""
+    reading_settings: ClassVar[tuple[str, ...]] = ("reading.no_answer", "reading.skip_unusable")
+    """The keys that the readers of its files read, besides the names of columns."""
     extraction_code: ClassVar[str | None] = None
     """A subclass of `Extraction`, where labels are spans of a text that may be a long document."""
-    survey_code: ClassVar[str | None] = None
-    """A subclass of `Survey`: the warnings of what tokens and settings lose."""
 
-    # Its models
-    learner_keys: tuple[str, ...] = ()
-    """The keys of a study that the learner reads, besides `training` and `scoring`."""
-    decoding_keys: ClassVar[dict[str, set[str]]] = {}
-    """Those within them that shape only outputs, and so neither tokens nor pretraining."""
-    built_in_models: tuple[str, ...] = ()
-    """Where there are any, no other model serves, and none is fetched."""
-    check_model: str | None = None
-    """`check_model(folder, experiment)` refuses a fetched model that cannot serve."""
-    embed: str | None = None
-    """`embed(examples, experiment, encoder)` gives embeddings that no training changes."""
-    passes: ClassVar[dict[str, Pass]]
-    caches_frozen_layers: bool = False
-    """The learner is a `CachingLearner`."""
-    decoding_passes: int = 1
-    """What predicting an example costs, in forward passes."""
-
-    # Its results
+    # Its learners and their results
+    learners: ClassVar[dict[str, LearnerSpec]]
+    """The built-in ones, by name. The first is the default."""
     metrics_code: ClassVar[str]
-    """A dict of `Metric` by name, the main one first."""
+    """A function from the experiment to a dict of `Metric` by name, the usual main one first."""
     predicts: tuple[str, ...] = ("test",)
     plane: bool = False
     """The default of `scoring.plane`."""
-    kept_each_round: tuple[str, ...] = ()
-    """The learner's arrays that a run of one job stores."""
     pictures: str | None = None
     """A module with `of_pool(pool)` and `of_run(pool, rows, arrays)`: data files, by name."""
     metric_example: str | None = None
@@ -136,8 +105,6 @@ class Task:
     """Their other defaults."""
     form_code: ClassVar[str | None] = None
     """A subclass of `Form`. Without one, people cannot label for the task."""
-    predictor_code: ClassVar[str] = "alqa.core.predictor:Predictor"
-    """A subclass of `Predictor`: what `alqa predict` adds to a table."""
     switches: tuple[str, ...] = ()
     """Keys that labels can switch on, and that a saved model remembers."""
     implied_by: ClassVar[str | None] = None
@@ -152,22 +119,16 @@ class Task:
         return cls.labelling
 
     @property
-    def learner(self) -> str:
-        raise NotImplementedError
+    def learner_name(self) -> str:
+        """A name among `learners`, or the "file.py:Class" of a user's."""
+        chosen = self.experiment.learner
+        return chosen.use if chosen else next(iter(self.learners))
 
-    @property
-    def encoder(self) -> str | None:
-        """`encoder(experiment, folder)` is a function that adds the columns a learner reads."""
-        return None
-
-    @property
-    def encoder_runs_model(self) -> bool:
-        return False
-
-    @property
-    def one_job(self) -> bool:
-        """Whether rounds are so quick that a run is one job, with no checkpoints."""
-        return False
+    @cached_property
+    def learner(self) -> LearnerSpec:
+        if names_a_file(name := self.learner_name):
+            return resolve_name("alqa.tasks.custom_learner:describe")(self)
+        return self.learners[name]
 
     @property
     def grouping(self) -> str:
@@ -187,6 +148,12 @@ class Task:
     def named_columns(self) -> dict[str, str]:
         """By role, as the user gave them."""
         return {role: name for role, name in self.experiment.reading.columns.items() if name}
+
+    @property
+    def oracle_columns(self) -> dict[str, str]:
+        """By role, those that the oracle takes its labels from."""
+        named = (self.experiment.oracle and self.experiment.oracle.column) or {}
+        return {self.answer_columns[0]: named} if isinstance(named, str) else named
 
     def hint(self, header: Sequence[str]) -> str:
         """Further advice on a table that lacks the task's first column."""
@@ -215,6 +182,17 @@ class Task:
         """Predictions as the columns of a user's table."""
         return {f"{MODEL}answer": predictions}
 
+    def as_prediction(self, value: Any) -> str:
+        """What a user's learner has predicted, as the text that metrics read."""
+        return "" if value is None else str(value)
+
+    def without_labels(self, examples: pa.Table) -> pa.Table:
+        """Nor any column made from them, whose name starts with `label_`."""
+        labels = self.columns.labels
+        return examples.drop_columns(
+            [name for name in examples.column_names if name in labels or name.startswith("label_")]
+        )
+
     def words_read(self, words: float) -> float:
         """By the model, of an example in which a labeller reads so many."""
         return words
@@ -225,25 +203,30 @@ class Task:
 
     @cached_property
     def predictor(self) -> Predictor:
-        return resolve_name(self.predictor_code)(self.experiment)
+        return resolve_name(self.learner.predictor)(self.experiment)
 
     @classmethod
     def form(cls) -> Form:
         assert cls.form_code
         return resolve_name(cls.form_code)()
 
-    @property
+    @cached_property
     def metrics(self) -> dict[str, Metric]:
-        return resolve_name(self.metrics_code)
+        """By name, the main one first."""
+        built_in = resolve_name(self.metrics_code)(self.experiment)
+        return with_main_metric(built_in, self.experiment.metric, self.experiment.folder)
 
-    def load_encoder(self, folder: Path) -> Encoder:
+    def load_encoder(self, folder: Path | None) -> Encoder:
         """This is a job's first look at the model, so here one that cannot serve is refused."""
-        assert self.check_model and self.encoder
-        resolve_name(self.check_model)(folder, self.experiment)
-        return resolve_name(self.encoder)(self.experiment, folder)
+        learner = self.learner
+        if learner.check:
+            resolve_name(learner.check)(folder, self.experiment)
+        if not learner.encoder:
+            return lambda examples: examples
+        return resolve_name(learner.encoder)(self.experiment, folder)
 
     def load_learner(self, base: Path | None, checkpoint: Path | None, seed: int) -> Learner:
-        return resolve_name(self.learner)(self.experiment, base, checkpoint, seed)
+        return resolve_name(self.learner.code)(self.experiment, base, checkpoint, seed)
 
     @property
     def describes(self) -> tuple[str, ...]:
@@ -256,12 +239,4 @@ class Task:
 
     @property
     def evidence(self) -> set[str]:
-        fixed = EMBEDDINGS if self.embed else ()
-        given = (name for each in self.passes.values() for name in each.gives)
-        return {*self.describes, *fixed, *given}
-
-    def passes_for(self, needs: frozenset[str]) -> list[str]:
-        """The passes that give `needs`, each after the one that it follows."""
-        wanted = {name for name, each in self.passes.items() if needs & set(each.gives)}
-        earlier = {self.passes[name].after for name in wanted}
-        return [name for name in self.passes if name in wanted | earlier]
+        return self.learner.evidence.union(self.describes)

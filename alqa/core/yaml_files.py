@@ -14,22 +14,31 @@ LOSES_ITS_SPELLING = re.compile(r"(?i)yes|no|on|off|[-+]?0\d+|[-+]?\d+(:\d+)+|\d
 """YAML 1.1 reads Norway's `no` as false, `010` as 8, `12:30` as 750, and `1.10` as 1.1."""
 
 
-def keep_spelling(node: yaml.Node, seen: set[yaml.Node], in_strategies: bool = False) -> None:
+WITH_OPTIONS = {
+    "strategies": ("name",),
+    "learners": ("name", "model", "training"),
+    "learner": (),
+    "oracle": ("column",),
+}
+"""Keys whose values hold options, and the keys among those that are no options."""
+
+
+def keep_spelling(node: yaml.Node, seen: set[yaml.Node], under: Any = None) -> None:
     """Make text of such words. A key that takes a number or a switch still reads them as one.
 
-    A strategy's options have no declared types, so YAML's own reading of them stays.
+    Options have no declared types, so YAML's own reading of them stays.
     """
     if node in seen:
         return
     seen.add(node)
     if isinstance(node, yaml.MappingNode):
         for key, value in node.value:
-            if not in_strategies or key.value == "name":
+            if under not in WITH_OPTIONS or key.value in WITH_OPTIONS[under]:
                 keep_spelling(key, seen)
-                keep_spelling(value, seen, key.value == "strategies")
+                keep_spelling(value, seen, str(key.value))
     elif isinstance(node, yaml.SequenceNode):
         for each in node.value:
-            keep_spelling(each, seen, in_strategies)
+            keep_spelling(each, seen, under)
     elif LOSES_ITS_SPELLING.fullmatch(node.value):
         node.tag = TEXT
 

@@ -56,10 +56,17 @@ class Source:
     """Its labels, if it has any, are not read."""
     without: str | None = None
     """An input that it does not hold, as that is found elsewhere."""
+    for_oracle: bool = False
+    """Its labels are those in the oracle's columns, and no others."""
 
     @cached_property
     def roles(self) -> dict[str, Role]:
-        return {name: role for name, role in self.task.roles.items() if name != self.without}
+        roles = {name: role for name, role in self.task.roles.items() if name != self.without}
+        if not self.for_oracle:
+            return roles
+        # The gold label's further columns, such as its offset, do not go with the oracle's.
+        answers = self.task.answer_columns
+        return {name: role for name, role in roles.items() if name in answers or not role.is_label}
 
     @property
     def inputs(self) -> list[str]:

@@ -12,6 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from alqa.core import examples
+from alqa.core.cells import column_name
 from alqa.core.errors import InputError
 from alqa.core.examples import Columns
 from alqa.core.tally import Tally
@@ -39,6 +40,9 @@ def store(source: Source, out: Path) -> dict[str, Any]:
         raise InputError(
             f"{place_of(source)}: holds no examples with labels: check that it is the right file"
         )
+    for name in source.task.oracle_columns.values() if source.for_oracle else ():
+        if column_name(name) not in tally.columns:
+            raise InputError(f"{place_of(source)}: no column '{name}': correct oracle.column")
     examples.write(out, first.schema, chain([first], parts))
     return {
         "examples": len(examples.read(out)),

@@ -38,7 +38,7 @@ def forecast(
     if reading >= WORTH_SAYING and to_read is not None:
         count = f"{len(to_read):,} {model.task.noun}"
         log.info("reading %s will take about %s", count, duration(reading))
-    if sizes and training.top_layers and model.task.caches_frozen_layers and STORE.get():
+    if sizes and training.top_layers and model.task.learner.caches_frozen_layers and STORE.get():
         # The frozen layers run once. Run within the first updates, they would falsify their pace.
         model.predictions(model.untrained(seed), labels[: sizes[0]])
     return following(FirstTraining(sizes, training.min_updates, reading))

@@ -65,6 +65,6 @@ def chances_of(
     size = max(1, CHARACTERS_AT_ONCE // ledger.shelf.length)
     with tqdm(desc="reading documents", total=total, unit="passage", mininterval=1) as bar:
         while len(part := ledger.table(islice(passages, size))):
-            log_odds = extraction.log_odds(learner, this.encode(this.without_labels(part)))
+            log_odds = extraction.log_odds(learner, this.encode(this.task.without_labels(part)))
             bar.update(len(part))
             yield from expit(log_odds.astype(float))

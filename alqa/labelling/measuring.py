@@ -41,7 +41,9 @@ class Measurements:
         fittings = {n: Fitting(self.setup, self.model, self.labels[:n], calibrates) for n, _ in new}
         sizes = [count for count, _ in new] + [n for f in fittings.values() for n in f.fold_sizes]
         # With frozen layers or a frozen encoder, a second reading costs a fraction of the first.
-        is_cached = self.model.experiment.training.top_layers or self.model.task.encoder_runs_model
+        is_cached = (
+            self.model.experiment.training.top_layers or self.model.task.learner.encoder_runs_model
+        )
         times = 1 if is_cached else len(new)
         with forecast(self.model, new[0][1], self.labels, sizes, self.examples, times):
             for count, fitting in fittings.items():

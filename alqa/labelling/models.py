@@ -101,7 +101,7 @@ class Model:
         everything = Round(all_rows, examples, np.arange(0), 0, 0, self.encode)
         with tqdm(desc="reading", total=len(examples), delay=5, mininterval=5, leave=None) as bar:
             for rows in parts_of(everything):
-                yield rows, read(everything.without_labels(everything.examples(rows)))
+                yield rows, read(everything.task.without_labels(everything.examples(rows)))
                 bar.update(len(rows))
 
     def outputs(self, learner: Learner, examples: pa.Table) -> Outputs:

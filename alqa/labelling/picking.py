@@ -12,9 +12,9 @@ import pyarrow as pa
 from alqa.core.errors import InputError
 from alqa.core.examples import count_words, group_numbers, take
 from alqa.core.items import Item
+from alqa.core.learner import EMBEDDINGS
 from alqa.core.settings import FULL, Experiment
 from alqa.core.tally import Tally
-from alqa.core.task import EMBEDDINGS
 from alqa.labelling.forecast import forecast
 from alqa.labelling.ledger import Ledger, log
 from alqa.labelling.likeliest import next_passages
@@ -91,9 +91,11 @@ def readings(selector: Selector, ledger: Ledger, size: int) -> float:
     """How often the model reads a pool of that size, in which a long text is one passage."""
     task, scoring = ledger.task, ledger.task.experiment.scoring
     needs = selector.needs(task)
-    passes = task.passes_for(needs.difference(EMBEDDINGS) if task.embed else needs)
-    times: float = sum(scoring.members if task.passes[name].members else 1 for name in passes)
-    times = min(times, 1) if task.encoder_runs_model else times
+    passes = task.learner.passes_for(needs.difference(EMBEDDINGS) if task.learner.embed else needs)
+    times: float = sum(
+        scoring.members if task.learner.passes[name].members else 1 for name in passes
+    )
+    times = min(times, 1) if task.learner.encoder_runs_model else times
     passages = sum(len(each.open) for each in ledger.shelf.divided.values())
     times += passages / size if needs - {"ids"} else 0
     return times * min((scoring.candidates or size) / size, 1)

@@ -73,7 +73,8 @@ class Saved(BaseModel):
     def calibration_for(self, task: Task) -> Calibration | None:
         """It holds only while the model reads and answers as it did."""
         now = own_settings(task.experiment)
-        same = all(self.settings.get(key) == now[key] for key in task.learner_keys if key in now)
+        read = {key.partition(".")[0] for key in (*task.learner.settings, *task.learner.decoding)}
+        same = all(self.settings.get(key) == now[key] for key in read if key in now)
         if self.calibration and not (same and self.task == task.experiment.task):
             log.warning("warning: the model's calibration is for other settings, and is not used")
             return None

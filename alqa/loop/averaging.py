@@ -19,11 +19,13 @@ log = logging.getLogger("alqa")
 
 
 def best_share(
-    this: Round, averaging: Averaging, trained_on: Callable[[pa.Table], AveragingLearner]
+    this: Round,
+    examples: pa.Table,
+    averaging: Averaging,
+    trained_on: Callable[[pa.Table], AveragingLearner],
 ) -> float:
     """By the task's main metric over all folds together. Of equals, the least change wins."""
     shares = sorted(set(averaging.shares))
-    examples = this.examples(this.labelled)
     groups = group_numbers(examples, this.task.grouping)
     if len(shares) == 1 or not groups.any():  # One group leaves nothing to judge by.
         return shares[0]
@@ -32,7 +34,7 @@ def best_share(
     predictions = np.empty((len(shares), len(examples)), object)
     for fold in np.unique(folds):
         learner = trained_on(take(examples, np.flatnonzero(folds != fold)))
-        unseen = this.without_labels(take(examples, np.flatnonzero(folds == fold)))
+        unseen = this.task.without_labels(take(examples, np.flatnonzero(folds == fold)))
         for row, share in zip(predictions, shares, strict=True):
             learner.average(share)
             row[folds == fold] = learner.predict(unseen)

@@ -35,5 +35,5 @@ def labelled_contexts(this: Round) -> np.ndarray:
 
 
 def labelled_labels(this: Round) -> np.ndarray:
-    labels = take(this.pool.select(list(this.task.columns.labels)), this.labelled)
+    labels = this.labelled_examples.select(list(this.task.columns.labels))
     return np.array([this.task.labels.text(each) for each in labels.to_pylist()], dtype=object)

@@ -8,8 +8,7 @@ from tqdm import tqdm
 
 from alqa.core.evidence import LABELLED
 from alqa.core.examples import count_words, take
-from alqa.core.learner import Arrays, Learner
-from alqa.core.task import EMBEDDINGS
+from alqa.core.learner import EMBEDDINGS, Arrays, Learner
 from alqa.loop.round import Round
 from alqa.loop.scoring import score
 from alqa.tasks.neural.hub import folder_of
@@ -21,17 +20,19 @@ BATCHES_AT_ONCE = 4
 def run_passes(learner: Learner, this: Round, needs: frozenset[str]) -> Arrays:
     task = this.task
     arrays: Arrays = {}
-    if task.embed and needs.intersection(EMBEDDINGS):
+    if task.learner.embed and needs.intersection(EMBEDDINGS):
         encoder = folder_of(this.experiment.scoring.encoder)
         for name, rows in zip(EMBEDDINGS, (this.candidates, this.labelled), strict=True):
-            arrays[name] = resolve_name(task.embed)(take(this.pool, rows), this.experiment, encoder)
+            arrays[name] = resolve_name(task.learner.embed)(
+                take(this.pool, rows), this.experiment, encoder
+            )
     needs = needs.difference(arrays, task.describes)
     return arrays | (in_parts if this.encode and needs else at_once)(learner, this, needs)
 
 
 def at_once(learner: Learner, this: Round, needs: frozenset[str]) -> Arrays:
     arrays: Arrays = {}
-    for name in this.task.passes_for(needs):
+    for name in this.task.learner.passes_for(needs):
         arrays |= score(learner, name, this, arrays)
     return {name: arrays[name] for name in needs}
 

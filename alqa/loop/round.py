@@ -1,8 +1,9 @@
 """A round of one run: what is labelled, what can be picked, and the seed of each step."""
 
 import zlib
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -11,6 +12,10 @@ from alqa.core.examples import count_words, group_numbers, take
 from alqa.core.settings import Experiment
 from alqa.core.task import Encoder, Task
 from alqa.tasks.catalogue import task_of
+
+Given = dict[int, dict[str, Any] | None]
+"""An oracle's labels by row, in the order of picking. None where it has skipped the example."""
+NO_ROWS = np.empty(0, int)
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +31,8 @@ class Round:
     """Set where the pool does not hold the columns that a learner reads."""
     salt: int = 0
     """Tells apart the draws of rounds that have one number."""
+    given: Given = field(default_factory=dict)
+    """The labels that stand in for the pool's own. A skipped row is never picked again."""
 
     @cached_property
     def task(self) -> Task:
@@ -44,7 +51,9 @@ class Round:
         if size := self.experiment.pool_per_seed:
             rng = np.random.default_rng(replace(self, number=0).seed_for("pool"))
             rows = strata_first(rng.permutation(rows), self.pool, self.task)[0][:size]
-        return np.setdiff1d(rows, self.labelled)
+        return np.setdiff1d(
+            rows, np.r_[self.labelled, list(self.given)] if self.given else self.labelled
+        )
 
     @cached_property
     def candidates(self) -> np.ndarray:
@@ -58,25 +67,38 @@ class Round:
     @cached_property
     def unlabelled(self) -> pa.Table:
         """The candidates, without their labels."""
-        return take(self.without_labels(self.pool), self.candidates)
+        return take(self.task.without_labels(self.pool), self.candidates)
+
+    @cached_property
+    def labelled_examples(self) -> pa.Table:
+        """With the oracle's labels, and then without the columns made from the gold ones."""
+        examples = take(self.pool, self.labelled)
+        if not self.given:
+            return examples
+        kinds = self.task.columns.labels
+        labels = pa.Table.from_pylist([self.given[row] for row in self.labelled], pa.schema(kinds))
+        examples = self.task.without_labels(examples)
+        return pa.table([*examples.columns, *labels.columns], [*examples.column_names, *kinds])
+
+    def gold_labels(self, rows: np.ndarray) -> Given:
+        labels = take(self.pool.select(list(self.task.columns.labels)), rows).to_pylist()
+        return dict(zip(rows.tolist(), labels, strict=True))
+
+    def with_labels(self, labels: Given) -> "Round":
+        rows = np.array([row for row, label in labels.items() if label], int)
+        given = self.given | labels if self.experiment.oracle else {}
+        return replace(self, labelled=np.r_[self.labelled, rows], given=given)
 
     def examples(self, rows: np.ndarray) -> pa.Table:
         """As a learner reads them."""
         examples = take(self.pool, rows)
         return self.encode(examples) if self.encode else examples
 
-    def without_labels(self, examples: pa.Table) -> pa.Table:
-        """Nor any column made from them, whose name starts with `label_`."""
-        labels = self.task.columns.labels
-        return examples.drop_columns(
-            [name for name in examples.column_names if name in labels or name.startswith("label_")]
-        )
-
 
 def initial_rows(experiment: Experiment, pool: pa.Table, seed: int) -> np.ndarray:
     """Round 0's random draw, which holds at least one example of each of the task's strata."""
     budget = experiment.budget
-    start = Round(experiment, pool, np.empty(0, int), 0 if budget.same_initial else seed, 0)
+    start = Round(experiment, pool, NO_ROWS, 0 if budget.same_initial else seed, 0)
     rows = np.random.default_rng(start.seed_for("initial")).permutation(start.rest)
     rows, required = strata_first(rows, pool, start.task)
     costs = count_words(pool, start.task.columns)[rows] if budget.in_words else np.ones(len(rows))

@@ -11,8 +11,9 @@ import pyarrow as pa
 
 from alqa.core.learner import Learner
 from alqa.core.settings import FULL
+from alqa.loop.oracles import Oracle
 from alqa.loop.passes import run_passes
-from alqa.loop.round import Round, initial_rows
+from alqa.loop.round import NO_ROWS, Round, initial_rows
 from alqa.loop.selection import Selector, gather, select
 from alqa.loop.training import StartingModel, train
 from alqa.strategies.machinery.picker import Selection
@@ -39,23 +40,36 @@ def next_batch(
         return select(this, selector, gather(this, needs, arrays))
 
 
+def with_whole_pool(this: Round, oracle: Oracle) -> Round:
+    """For the reference `full`. Gold labels are in the pool already, however large that is."""
+    this = this.with_labels(oracle(this, this.rest)) if this.experiment.oracle else this
+    return replace(this, labelled=np.sort(np.r_[this.labelled, this.rest]))
+
+
 def whole_run(
-    start: StartingModel, pool: pa.Table, selector: Selector, seed: int, seconds: Stopwatch
+    start: StartingModel,
+    pool: pa.Table,
+    selector: Selector,
+    seed: int,
+    seconds: Stopwatch,
+    oracle: Oracle = Round.gold_labels,
 ) -> Iterator[tuple[Selection, Learner]]:
     """Each round's picks, from round 0 on, with the learner as that round leaves it."""
     experiment = start.task.experiment
-    this = Round(experiment, pool, initial_rows(experiment, pool, seed), seed, 0)
+    this, rows = Round(experiment, pool, NO_ROWS, seed, 0), initial_rows(experiment, pool, seed)
+    this = this.with_labels(oracle(this, rows))
     learner = train(this, start)
-    yield Selection(this.labelled, {}), learner
-
-    is_full = selector.strategy.use == FULL
-    for number in range(1, 2 if is_full else experiment.budget.rounds + 1):
-        this = replace(this, number=number)
-        picks = (
-            Selection(this.rest, {}) if is_full else next_batch(this, learner, selector, seconds)
-        )
-        rows = np.r_[this.labelled, picks.rows]
-        this = replace(this, labelled=np.sort(rows) if is_full else rows)
+    yield Selection(rows, {}), learner
+    if selector.strategy.use == FULL:
+        this = replace(this, number=1)
         with seconds.timing("train"):
-            learner = train(this, start, None if is_full else learner)
+            learner = train(with_whole_pool(this, oracle), start)
+        yield Selection(this.rest, {}), learner
+        return
+    for number in range(1, experiment.budget.rounds + 1):
+        this = replace(this, number=number)
+        picks = next_batch(this, learner, selector, seconds)
+        this = this.with_labels(oracle(this, picks.rows))
+        with seconds.timing("train"):
+            learner = train(this, start, learner)
         yield picks, learner

@@ -2,12 +2,11 @@
 
 from pkgutil import resolve_name
 
-from alqa.core.examples import take
 from alqa.core.learner import Arrays, Learner, Request
 from alqa.loop.round import Round
 
 
 def score(learner: Learner, name: str, this: Round, earlier: Arrays) -> Arrays:
-    function = resolve_name(this.task.passes[name].function)
-    labelled = take(this.pool, this.labelled)
+    function = resolve_name(this.task.learner.passes[name].function)
+    labelled = this.labelled_examples
     return function(learner, Request(this.unlabelled, labelled, earlier, this.seed_for(name)))

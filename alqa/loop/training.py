@@ -45,18 +45,33 @@ def train(
             training,
             this.seed_for("train"),
             resume,
-            unlabelled=lambda: this.without_labels(this.examples(this.rest)),
+            unlabelled=lambda: this.task.without_labels(this.examples(this.rest)),
         )
         return learner
 
     if not len(this.labelled):
+        if this.task.strata:
+            raise InputError("the oracle gave no label for the initial set: raise budget.initial")
         return start.load() if last is None or training.restart else last
+    examples = training_examples(this, start)
     if not training.averaging:
-        return fitted(this.examples(this.labelled), resume)
-    share = best_share(this, training.averaging, lambda part: able_to_average(fitted(part)))
-    learner = able_to_average(fitted(this.examples(this.labelled), resume))
+        return fitted(examples, resume)
+    share = best_share(
+        this, examples, training.averaging, lambda part: able_to_average(fitted(part))
+    )
+    learner = able_to_average(fitted(examples, resume))
     learner.average(share)
     return learner
+
+
+def training_examples(this: Round, start: StartingModel) -> pa.Table:
+    if not this.given:
+        return this.examples(this.labelled)
+    examples = this.labelled_examples
+    if examples.num_columns == this.pool.num_columns:
+        return examples
+    # The encoder had made columns of the gold labels.
+    return this.task.load_encoder(start.folder)(examples.select(this.task.columns.schema.names))
 
 
 def able_to_average(learner: Learner) -> AveragingLearner:

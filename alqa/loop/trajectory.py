@@ -14,6 +14,11 @@ from alqa.loop.picks import write_rows
 from alqa.strategies.machinery.picker import Selection
 
 
+def kept_each_round(task: Task) -> tuple[str, ...]:
+    """With wrong labels, the classes that a model knows can differ from round to round."""
+    return () if task.experiment.oracle else task.learner.kept_each_round
+
+
 def write_trajectory(
     folder: Path,
     rounds: Iterable[tuple[Selection, Learner]],
@@ -23,7 +28,7 @@ def write_trajectory(
     batches, by_round = [], defaultdict(list)
     for picks, learner in rounds:
         batches.append(picks)
-        for name in task.kept_each_round:
+        for name in kept_each_round(task):
             by_round[name].append(getattr(learner, name))
         for part in task.predicts:
             by_round[part].append(np.array(learner.predict(parts[part])))

@@ -9,7 +9,8 @@ from pydantic_core import InitErrorDetails
 
 from alqa.core.assignments import read_assignment
 from alqa.core.errors import suggest
-from alqa.core.settings import RECOMMENDED, Experiment, override
+from alqa.core.plugins import names_a_file
+from alqa.core.settings import RECOMMENDED, SKLEARN, Experiment, override
 from alqa.core.task import Task
 from alqa.core.yaml_files import read_yaml
 
@@ -67,7 +68,9 @@ def with_files_read(content: dict[Any, Any], study: Path) -> dict[Any, Any]:
     return read(content)
 
 
-def read_experiment(values: dict[str, Any], meant: dict[str, str] | None = None) -> Experiment:
+def read_experiment(
+    values: dict[str, Any], meant: dict[str, str] | None = None, folder: Path = Path()
+) -> Experiment:
     """Validate `values`, or raise pydantic's error. `meant` is `recommended`'s meaning by task.
 
     The keys of other tasks are passed over, as one study may hold several.
@@ -81,11 +84,29 @@ def read_experiment(values: dict[str, Any], meant: dict[str, str] | None = None)
     own = {key: value for key, value in values.items() if key not in foreign}
     if isinstance(training := own.get("training"), dict):
         own["training"] = with_preset(training, task)
+    if own.get("learner") and task.Settings.model_fields["model"].is_required():
+        own.setdefault("model", "")  # Not every learner has one.
     experiment = task.Settings.model_validate(own)
+    experiment._folder = folder
+    check_learner(task(experiment))
     for role in experiment.reading.columns:
         if role not in all_roles():
             raise fault("reading.columns", f"unknown key '{role}': {suggest(role, all_roles())}")
     return with_recommended(experiment, (meant or {}).get(name, task.recommended))
+
+
+def check_learner(task: Task) -> None:
+    chosen = task.experiment.learner
+    if not chosen or names_a_file(chosen.use):
+        return
+    if chosen.use not in task.learners:
+        fix = f"{suggest(chosen.use, task.learners)}, or name your own as ./file.py:Class"
+        what = "'classifier'" if chosen.classifier else f"learner '{chosen.use}'"
+        raise fault("learner", f"{task.experiment.task} has no {what}: {fix}")
+    if chosen.use == SKLEARN and not chosen.classifier:
+        raise fault("learner", "name a 'classifier', such as sklearn.svm.LinearSVC")
+    if chosen.options and not chosen.classifier:
+        raise fault("learner", f"'{chosen.use}' has no option '{min(chosen.options)}': remove it")
 
 
 def with_preset(training: dict[str, Any], task: type[Task]) -> dict[str, Any]:

@@ -67,7 +67,7 @@ def test_bleu_takes_the_tokenizer_of_the_target_language(languages, options, ref
     expected = peer.corpus_score([reference[:-2]], [[reference]]).score
     assert 50 < expected < 100
     for language in languages.split():
-        metric = translation.metrics_for(language)["bleu"]
+        metric = translation.metrics_of(language)["bleu"]
         assert score(metric, table, [reference[:-2]]) == pytest.approx(expected)
         assert metric.signature == str(peer.get_signature())
 
@@ -101,7 +101,7 @@ def test_scores_and_signatures_are_the_sacrebleu_commands(tmp_path, name):
         "6",
     ]
     expected = json.loads(subprocess.check_output(command, cwd=tmp_path))
-    metric = translation.METRICS[name]
+    metric = translation.metrics_of("en")[name]
     table = pairs(*(("source", reference) for reference in references))
     assert score(metric, table, predictions) == pytest.approx(expected["score"], abs=1e-5)
     assert metric.signature == expected["signature"]

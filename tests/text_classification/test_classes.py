@@ -90,7 +90,7 @@ def test_metrics_are_scikit_learns_also_on_resamples():
 )
 def test_the_training_chooses_the_learner(training, frozen):
     task = text_task(training=training)
-    assert task.one_job == task.encoder_runs_model == frozen
+    assert task.learner.one_job == task.learner.encoder_runs_model == frozen
 
 
 @pytest.mark.parametrize(

@@ -130,7 +130,11 @@ def test_gradients_keep_autograds_lengths_and_inner_products(classes):
 
 def test_the_frozen_learner_and_its_passes_never_import_torch():
     task = text_task()
-    names = [task.learner, task.labels_code, *(each.function for each in task.passes.values())]
+    names = [
+        task.learner.code,
+        task.labels_code,
+        *(each.function for each in task.learner.passes.values()),
+    ]
     modules = ", ".join(name.partition(":")[0] for name in names)
     program = f"import sys, alqa.loop.rounds, {modules}; sys.exit('torch' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", program], cwd=ROOT).returncode == 0

@@ -34,7 +34,7 @@ TINY = {
     },
 }
 REPORT = {"_report/collect", "_report/draw"}
-MINOR = ("/publish", "/find_leaks")
+MINOR = ("/publish", "/find_leaks", "/annotate")
 """Jobs of a second or two, which follow others."""
 OUTCOMES = ["selected.csv", "predictions.json", "metrics.csv", "comparison.csv"]
 

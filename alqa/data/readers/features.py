@@ -25,12 +25,17 @@ LARGEST = float(np.finfo(np.float32).max)
 
 def read(source: Source, tally: Tally) -> Iterator[pa.Table]:
     (path,) = source.files
-    named = source.named_columns.get("label")
+    named = source.task.named_columns.get("label")
     wanted = (column_name(named),) if named else LABEL_NAMES
     sheet = read_sheet(path, wanted, "add one, or set 'label_column' to the labels' column")
     sheet = replace(sheet, rows=list(whole_rows(sheet, path)))
     label = label_name(sheet, wanted, path)
-    names = feature_names(sheet, label, path)
+    oracle = column_name(source.task.oracle_columns.get("label", ""))
+    names = [name for name in feature_names(sheet, label, path) if name != oracle]
+    if source.for_oracle and oracle in sheet.header:
+        label, at = oracle, sheet.header.index(oracle)
+        sheet = replace(sheet, rows=[row for row in sheet.rows if row[1][at]])
+        tally.columns.update(sheet.header)
     rows = {line: dict(zip(sheet.header, cells, strict=True)) for line, cells in sheet.rows}
     commas = has_decimal_commas([row[name] for row in rows.values() for name in names])
     features = np.empty((len(rows), len(names)))

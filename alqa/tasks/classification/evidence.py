@@ -8,8 +8,8 @@ from alqa.tasks.classification.learner import (
     features,
     labels,
     linear_svm,
-    probabilities,
 )
+from alqa.tasks.estimators import fitted, probabilities
 
 WEAKEST_FIT, STRONGEST_FIT = 1e-3, 10.0
 
@@ -43,7 +43,7 @@ def committee(classifier: Classifier, request: Request) -> Arrays:
     labelled = features(request.labelled), labels(request.labelled)
     points = features(request.unlabelled)
     strengths = np.geomspace(WEAKEST_FIT, STRONGEST_FIT, classifier.experiment.scoring.members)
-    members = [probabilities(linear_svm(strength).fit(*labelled), points) for strength in strengths]
+    members = [probabilities(fitted(linear_svm(each), *labelled), points) for each in strengths]
     return {"member_probs": np.stack(members, axis=1)}
 
 

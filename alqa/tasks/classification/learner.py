@@ -1,4 +1,4 @@
-"""A linear classifier, fitted afresh to every set of labels."""
+"""A classifier of feature vectors, fitted afresh to every set of labels."""
 
 from pathlib import Path
 from typing import Any
@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from scipy.special import softmax
 from sklearn.linear_model import LogisticRegression
 from sklearn.svm import LinearSVC
 
 from alqa.core.learner import RestOfPool
 from alqa.core.settings import Experiment, Training
+from alqa.tasks.estimators import fitted, new_estimator
 
 
 class Classifier:
@@ -23,9 +23,7 @@ class Classifier:
         seed: int = 0,
     ) -> None:
         self.experiment = experiment
-        self.model = (
-            linear_svm() if experiment.model == "linear_svm" else LogisticRegression(max_iter=1000)
-        )
+        self.model: Any = None
 
     def fit(
         self,
@@ -35,7 +33,12 @@ class Classifier:
         resume: Path | None = None,
         unlabelled: RestOfPool | None = None,
     ) -> None:
-        self.model.fit(features(examples), labels(examples))
+        if (chosen := self.experiment.learner) and chosen.classifier:
+            model = new_estimator(chosen, seed)
+        else:
+            is_svm = self.experiment.model == "linear_svm"
+            model = linear_svm() if is_svm else LogisticRegression(max_iter=1000)
+        self.model = fitted(model, features(examples), labels(examples))
 
     def predict(self, examples: pa.Table) -> list[str]:
         return self.model.predict(features(examples)).tolist()
@@ -48,14 +51,6 @@ class Classifier:
 
 def linear_svm(strength: float = 1.0) -> LinearSVC:
     return LinearSVC(C=strength, dual=False, random_state=0)
-
-
-def probabilities(model: Any, points: np.ndarray) -> np.ndarray:
-    """The softmax of the decision values: exact for logistic regression, a ranking for an SVM."""
-    decisions = model.decision_function(points)
-    if decisions.ndim == 1:
-        decisions = np.column_stack([np.zeros_like(decisions), decisions])
-    return softmax(decisions, axis=-1)
 
 
 def features(examples: pa.Table) -> np.ndarray:

@@ -4,6 +4,7 @@ import numpy as np
 import pyarrow as pa
 
 from alqa.core.metric import Metric, percentage, with_counts
+from alqa.core.settings import Experiment
 
 
 def correct(examples: pa.Table, predictions: list[str]) -> np.ndarray:
@@ -16,3 +17,7 @@ METRICS = {
         "Pool accuracy", correct, percentage, "on the whole pool, labelled or not", on="pool"
     ),
 }
+
+
+def metrics_for(experiment: Experiment) -> dict[str, Metric]:
+    return METRICS

@@ -1,12 +1,31 @@
 """The classification of feature vectors, as the rest of alqa sees it."""
 
+from dataclasses import replace
+
 import pyarrow as pa
 
 from alqa.core.examples import Columns
-from alqa.core.task import EMBEDDINGS, PREDICTIONS, Pass, Task
+from alqa.core.learner import EMBEDDINGS, MEMBERS, PREDICTIONS, LearnerSpec, Pass
+from alqa.core.settings import SKLEARN
+from alqa.core.task import Task
 from alqa.tasks.classification.settings import ClassificationExperiment
 
 HERE = "alqa.tasks.classification"
+LINEAR = LearnerSpec(
+    code=f"{HERE}.learner:Classifier",
+    passes={
+        "plain": Pass(f"{HERE}.evidence:plain", ("probs", "nll", *EMBEDDINGS)),
+        "gradients": Pass(f"{HERE}.evidence:gradients", ("gradients", "gradient_lengths"), "plain"),
+        "committee": Pass(f"{HERE}.evidence:committee", ("member_probs",), settings=MEMBERS),
+        "labelled": Pass(f"{HERE}.evidence:labelled", ("labelled_probs",)),
+        "predictions": PREDICTIONS,
+    },
+    one_job=True,
+    settings=("model",),
+    uses_model=False,
+    kept_each_round=("weights",),
+)
+ESTIMATOR = replace(LINEAR, settings=("learner",), kept_each_round=())
 
 
 class Classification(Task):
@@ -21,26 +40,17 @@ class Classification(Task):
     formats = "features"
     labels_code = f"{HERE}.labels:Classes"
 
-    learner = f"{HERE}.learner:Classifier"
-    learner_keys = ("model",)
-    built_in_models = ("logistic_regression", "linear_svm")
-    one_job = True
-    passes = {
-        "plain": Pass(f"{HERE}.evidence:plain", ("probs", "nll", *EMBEDDINGS)),
-        "gradients": Pass(
-            f"{HERE}.evidence:gradients", ("gradients", "gradient_lengths"), after="plain"
-        ),
-        "committee": Pass(f"{HERE}.evidence:committee", ("member_probs",), members=True),
-        "labelled": Pass(f"{HERE}.evidence:labelled", ("labelled_probs",)),
-        "predictions": PREDICTIONS,
-    }
-
-    metrics_code = f"{HERE}.metrics:METRICS"
+    learners = {"linear": LINEAR, SKLEARN: ESTIMATOR}
+    metrics_code = f"{HERE}.metrics:metrics_for"
     predicts = ("test", "pool")
-    kept_each_round = ("weights",)
     pictures = f"{HERE}.pictures"
 
     @property
     def named_columns(self) -> dict[str, str]:
         name = super().named_columns.get("label", self.experiment.label_column)
-        return {"label": name} if name else {}
+        named = {"label": name, "oracle": self.oracle_columns.get("label")}  # Both are no features.
+        return {role: name for role, name in named.items() if name}
+
+    @classmethod
+    def label_role(cls) -> str:
+        return "label"

@@ -5,10 +5,13 @@ from collections.abc import Callable, Mapping
 from functools import cached_property, partial
 from typing import Any
 
+import numpy as np
+import pyarrow as pa
+
 from alqa.core.cells import column_name
 from alqa.core.errors import InputError, suggest
 from alqa.core.items import NO_ANSWER, SKIP, Label, Unlabelled, text
-from alqa.core.labels import Labels
+from alqa.core.labels import Corrupter, Labels
 from alqa.core.records import Result
 from alqa.core.tally import Tally
 from alqa.tasks.fields.settings import NOTHING_HERE
@@ -90,6 +93,17 @@ class Values(Labels):
         return ours.keys() == theirs.keys() and all(
             self.answers.agree(ours[field], theirs[field]) for field in ours
         )
+
+    def corrupter(self, pool: pa.Table, column: str) -> Corrupter:
+        return self.other_value
+
+    def other_value(self, example: Mapping[str, Any], rng: np.random.Generator) -> dict[str, Any]:
+        """One field, drawn at random, gets a wrong span."""
+        fields, values = list(self.experiment.questions), by_field(example["values"])
+        field = fields[rng.integers(len(fields))]
+        gold = values.get(field, {"answers": [], "spans": []}) | {"context": example["text"]}
+        values[field] = {"field": field} | self.answers.other_span(gold, rng)
+        return {"values": [values[f] for f in fields if f in values and values[f]["answers"]]}
 
     def accepting_both(
         self, one: Mapping[str, Any], other: Mapping[str, Any]

@@ -8,6 +8,7 @@ import pyarrow as pa
 
 from alqa.core.metric import Metric, percentage, with_counts
 from alqa.core.words import gist
+from alqa.tasks.fields.settings import FieldsExperiment
 from alqa.tasks.fields.values import from_text
 
 SIGNATURE = "whole values, without case, articles, spaces and punctuation"
@@ -38,7 +39,8 @@ def whole_rows(fields: Collection[str], examples: pa.Table, predictions: list[st
     return with_counts((right == predicted) & (right == gold))
 
 
-def metrics_for(fields: Collection[str]) -> dict[str, Metric]:
+def metrics_for(experiment: FieldsExperiment) -> dict[str, Metric]:
+    fields = experiment.questions
     return {
         "field_f1": Metric("Field F1", partial(counts, fields), f1, SIGNATURE),
         "exact_match": Metric("Rows right", partial(whole_rows, fields), percentage, SIGNATURE),

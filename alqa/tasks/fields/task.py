@@ -1,19 +1,39 @@
 """Filling in fields, as the rest of alqa sees it."""
 
 from dataclasses import replace
-from pkgutil import resolve_name
+from typing import Any
 
 import pyarrow as pa
 
 from alqa.core.cells import MODEL, column_name
+from alqa.core.errors import InputError
 from alqa.core.examples import Columns
-from alqa.core.metric import Metric
-from alqa.core.task import EMBEDDINGS, PREDICTIONS, Pass, Role, Task
+from alqa.core.learner import PREDICTIONS, Pass
+from alqa.core.task import Role, Task
 from alqa.tasks.fields.settings import NOTHING_HERE, FieldsExperiment
-from alqa.tasks.fields.values import from_text
-from alqa.tasks.qa.task import QuestionAnswering
+from alqa.tasks.fields.values import as_text, from_text
+from alqa.tasks.qa.task import READER, SPANS, QuestionAnswering
 
 HERE = "alqa.tasks.fields"
+FIELD_READER = replace(
+    READER,
+    code=f"{HERE}.learner:FieldReader",
+    passes={
+        "plain": Pass(
+            f"{HERE}.evidence:plain",
+            (*READER.passes["plain"].gives, "no_answer_probs"),
+            settings=SPANS,
+            bytes_each=11_000,
+        ),
+        "dropout": replace(READER.passes["dropout"], function=f"{HERE}.evidence:dropout"),
+        "labelled": replace(READER.passes["labelled"], function=f"{HERE}.evidence:labelled"),
+        "predictions": PREDICTIONS,
+    },
+    settings=(*READER.settings, "questions"),
+    encoder=f"{HERE}.tokens:Encoder",
+    survey=f"{HERE}.survey:ValueSurvey",
+    predictor=f"{HERE}.predictor:FieldPredictor",
+)
 
 
 class Fields(Task):
@@ -48,27 +68,7 @@ class Fields(Task):
     }
     labels_code = f"{HERE}.labels:Values"
     extraction_code = f"{HERE}.extraction:EachField"
-    survey_code = f"{HERE}.survey:ValueSurvey"
-
-    learner = f"{HERE}.learner:FieldReader"
-    learner_keys = (*QuestionAnswering.learner_keys, "questions")
-    decoding_keys = QuestionAnswering.decoding_keys
-    encoder = f"{HERE}.tokens:Encoder"
-    check_model = QuestionAnswering.check_model
-    caches_frozen_layers = True
-    passes = {
-        "plain": Pass(
-            f"{HERE}.evidence:plain",
-            ("probs", "nll", "no_answer_probs", "gradients", "labelled_gradients", *EMBEDDINGS),
-            bytes_each=11_000,
-        ),
-        "dropout": replace(
-            QuestionAnswering.passes["dropout"], function=f"{HERE}.evidence:dropout"
-        ),
-        "labelled": Pass(f"{HERE}.evidence:labelled", ("labelled_probs",), bytes_each=0),
-        "predictions": PREDICTIONS,
-    }
-
+    learners = {"reader": FIELD_READER}
     metrics_code = f"{HERE}.metrics:metrics_for"
 
     recommended = "margin"
@@ -83,7 +83,6 @@ class Fields(Task):
     }
     labelling = {"model": "deepset/tinyroberta-squad2"}
     form_code = f"{HERE}.form:MarkTheValues"
-    predictor_code = f"{HERE}.predictor:FieldPredictor"
     implied_by = "questions"
 
     @property
@@ -104,13 +103,14 @@ class Fields(Task):
         }
         return shared | {field: Role((field,), is_label=True) for field in self.questions}
 
-    @property
-    def metrics(self) -> dict[str, Metric]:
-        return resolve_name(self.metrics_code)(self.questions)
-
     def model_columns(self, predictions: list[str]) -> dict[str, list[str]]:
         rows = list(map(from_text, predictions))
         return {f"{MODEL}{field}": [row.get(field, "") for row in rows] for field in self.questions}
+
+    def as_prediction(self, value: Any) -> str:
+        if not isinstance(value, dict) or value.keys() - self.questions:
+            raise InputError(f"a prediction is {value!r:.60}: return a dict of field and value")
+        return as_text({field: str(each) for field, each in value.items() if each is not None})
 
     def words_read(self, words: float) -> float:
         return sum(words + len(question.split()) for question in self.questions.values())

@@ -13,6 +13,8 @@ SETTINGS = ["*.json", "*.txt", "*.model", "*.spm"]
 SAFETENSORS = "model*.safetensors"
 PICKLES = "pytorch_model*.bin"
 """Only where a model has no safetensors. `transformers` reads tensors from them, and no code."""
+LISTS_SUBFOLDERS = "modules.json"
+"""Of sentence-transformers. They are not fetched, so an export must not point to them."""
 
 
 def model_files(folder: Path) -> list[Path]:
@@ -28,6 +30,13 @@ def fetch_model(model: Path | str, out: Path) -> str:
     for path in model_files(folder):
         shutil.copyfile(path, out / path.name)
     return "local folder" if isinstance(model, Path) else folder.name
+
+
+def copy_model(model: Path, out: Path) -> None:
+    """For a saved learner that leaves its starting model as it is."""
+    for path in model_files(model):
+        if path.name != LISTS_SUBFOLDERS:
+            shutil.copyfile(path, out / path.name)
 
 
 def folder_of(model: str) -> Path:

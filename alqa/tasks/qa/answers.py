@@ -11,7 +11,6 @@ from alqa.core.errors import InputError
 from alqa.core.items import Label, Unlabelled
 from alqa.core.tally import Tally
 from alqa.core.words import TYPED_AS, folded, pattern, splits_word
-from alqa.core.words import gist as gist
 
 Span = tuple[int, int]
 """[start, end) in characters of the context."""

@@ -5,23 +5,24 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from alqa.core.errors import InputError
 from alqa.core.extraction import Mark
 from alqa.core.items import NO_ANSWER, SKIP, Entry, Label, Unlabelled, flag, text
-from alqa.core.labels import Labels
+from alqa.core.labels import DRAWS, Corrupter, Labels
 from alqa.core.records import Result, typed
 from alqa.core.tally import Tally
-from alqa.core.words import gist
+from alqa.core.words import IN_WORDS, UNSPACED_LETTER, gist, pattern
 from alqa.tasks.qa import mrqa, squad
 from alqa.tasks.qa.answers import label, marked_label, stated_label, whole_words
 from alqa.tasks.qa.marks import counted, mark, marks, placed, unpacked
-from alqa.tasks.qa.marks import squeezed as squeezed
 
 # SubjQA and QuAC append their word to every context, where it would be found as an answer.
 NO_ANSWER_WORDS = (NO_ANSWER, "ANSWERNOTFOUND", "CANNOTANSWER")
+WORD = pattern(rf"{UNSPACED_LETTER}\p{{M}}*|[[{IN_WORDS}]--{UNSPACED_LETTER}]+")
 
 
 class Answers(Labels):
@@ -88,6 +89,18 @@ class Answers(Labels):
         answers = list(dict.fromkeys([*one["answers"], *other["answers"]]))
         spans = sorted({*map(tuple, one["spans"]), *map(tuple, other["spans"])})
         return {"answers": answers, "spans": spans}
+
+    def corrupter(self, pool: pa.Table, column: str) -> Corrupter:
+        return self.other_span
+
+    def other_span(self, example: Mapping[str, Any], rng: np.random.Generator) -> dict[str, Any]:
+        """As many words as the answer has, from a random place in the context."""
+        context, gold = example["context"], {key: example[key] for key in ("answers", "spans")}
+        words = [word.span() for word in WORD.finditer(context)]
+        length = min(max(len(WORD.findall(self.text(gold))), 1), len(words))
+        starts = rng.integers(len(words) - length + 1, size=DRAWS if words else 0)
+        spans = ((words[at][0], words[at + length - 1][1]) for at in starts)
+        return self.first_other((label(context, [context[a:b]], [(a, b)]) for a, b in spans), gold)
 
     def check(self, examples: pa.Table) -> None:
         if not self.experiment.allow_no_answer and len(ids := without_answer(examples)):

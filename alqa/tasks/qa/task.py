@@ -5,10 +5,38 @@ from collections.abc import Sequence
 import pyarrow as pa
 
 from alqa.core.examples import Columns
-from alqa.core.task import EMBEDDINGS, PREDICTIONS, Pass, Role, Task
+from alqa.core.learner import EMBEDDINGS, GRADIENT_DESCENT, MEMBERS, PREDICTIONS, LearnerSpec, Pass
+from alqa.core.task import Role, Task
 from alqa.tasks.qa.settings import QaExperiment
 
 HERE = "alqa.tasks.qa"
+SPANS = ("scoring.spans",)
+READER = LearnerSpec(
+    code=f"{HERE}.learner:Reader",
+    passes={
+        "plain": Pass(
+            f"{HERE}.evidence:plain",
+            ("probs", "nll", "gradients", "labelled_gradients", *EMBEDDINGS),
+            settings=SPANS,
+            bytes_each=9_600,
+        ),
+        "dropout": Pass(f"{HERE}.evidence:dropout", ("member_probs",), "plain", MEMBERS, 800),
+        "labelled": Pass(f"{HERE}.evidence:labelled", ("labelled_probs",), settings=SPANS),
+        "predictions": PREDICTIONS,
+    },
+    settings=(
+        *("precision", "allow_no_answer"),
+        *("windows.length", "windows.overlap", "windows.question"),
+    ),
+    decoding=("windows.answer",),
+    training=(*GRADIENT_DESCENT, "training.occurrences"),
+    check=f"{HERE}.check:check_model",
+    encoder=f"{HERE}.tokens:Encoder",
+    survey=f"{HERE}.survey:AnswerSurvey",
+    can_pretrain=True,
+    caches_frozen_layers=True,
+    predictor=f"{HERE}.predictor:AnswerPredictor",
+)
 
 
 class QuestionAnswering(Task):
@@ -34,33 +62,11 @@ class QuestionAnswering(Task):
         "answer_start": Role(("answer_start", "start"), is_label=True),
     }
     labels_code = f"{HERE}.labels:Answers"
+    label_settings = ("allow_no_answer",)
+    reading_settings = (*Task.reading_settings, "reading.first_listed_span")
     extraction_code = f"{HERE}.extraction:OneAnswer"
-    survey_code = f"{HERE}.survey:AnswerSurvey"
-
-    learner = f"{HERE}.learner:Reader"
-    learner_keys = ("precision", "windows", "allow_no_answer")
-    decoding_keys = {"windows": {"answer"}}
-    encoder = f"{HERE}.tokens:Encoder"
-    check_model = f"{HERE}.check:check_model"
-    caches_frozen_layers = True
-    passes = {
-        "plain": Pass(
-            f"{HERE}.evidence:plain",
-            ("probs", "nll", "gradients", "labelled_gradients", *EMBEDDINGS),
-            bytes_each=9_600,
-        ),
-        "dropout": Pass(
-            f"{HERE}.evidence:dropout",
-            ("member_probs",),
-            after="plain",
-            members=True,
-            bytes_each=800,
-        ),
-        "labelled": Pass(f"{HERE}.evidence:labelled", ("labelled_probs",), bytes_each=0),
-        "predictions": PREDICTIONS,
-    }
-
-    metrics_code = f"{HERE}.metrics:METRICS"
+    learners = {"reader": READER}
+    metrics_code = f"{HERE}.metrics:metrics_for"
     metric_example = f"{HERE}.example:worked_example"
 
     recommended = "gradient_herding"
@@ -75,7 +81,6 @@ class QuestionAnswering(Task):
     }
     labelling = {"model": "distilbert/distilbert-base-cased-distilled-squad"}
     form_code = f"{HERE}.form:MarkTheAnswer"
-    predictor_code = f"{HERE}.predictor:AnswerPredictor"
     switches = ("allow_no_answer",)
 
     @property

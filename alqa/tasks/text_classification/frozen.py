@@ -1,8 +1,6 @@
 """Logistic regression on embeddings that the examples already hold. It needs no torch."""
 
-import shutil
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -10,13 +8,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from alqa.core.learner import RestOfPool
-from alqa.tasks.neural.hub import model_files
+from alqa.tasks.neural.hub import copy_model
 from alqa.tasks.text_classification.head import Head
 from alqa.tasks.text_classification.regression import fit_head, numbered
 from alqa.tasks.text_classification.settings import HeadTraining, TextExperiment
-
-LISTS_SUBFOLDERS = "modules.json"
-"""Of sentence-transformers. They are not fetched, so an export must not point to them."""
 
 
 class Frozen:
@@ -40,10 +35,19 @@ class Frozen:
         resume: Path | None = None,
         unlabelled: RestOfPool | None = None,
     ) -> None:
-        strength = training.inverse_regularisation
-        fit_weighted = partial(fit_head, self.embed(examples), *numbered(examples), strength)
-        self.head = fit_weighted()
-        self.committee = Committee(fit_weighted, len(examples), seed)
+        self.strength = training.inverse_regularisation
+        self.learn(self.embed(examples), *numbered(examples), seed)
+
+    def learn(
+        self, embeddings: np.ndarray, classes: list[str], targets: np.ndarray, seed: int
+    ) -> None:
+        self.embeddings, self.classes, self.targets, self.seed = embeddings, classes, targets, seed
+        self.head = self.new_head()
+        self.committee = Committee(self.new_head, len(targets), seed)
+
+    def new_head(self, weights: np.ndarray | None = None) -> Head:
+        """Fitted to the labels, with a weight for each."""
+        return fit_head(self.embeddings, self.classes, self.targets, self.strength, weights)
 
     def predict(self, examples: pa.Table) -> list[str]:
         return self.head.predict(self.embed(examples))
@@ -54,9 +58,7 @@ class Frozen:
         return np.stack([head.probs(embeddings) for head in self.committee.heads(members)], axis=1)
 
     def export(self, folder: Path) -> None:
-        for path in model_files(self.base):
-            if path.name != LISTS_SUBFOLDERS:
-                shutil.copyfile(path, folder / path.name)
+        copy_model(self.base, folder)
         self.head.save(folder)
 
 

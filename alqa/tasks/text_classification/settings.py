@@ -57,6 +57,17 @@ class TextExperiment(Experiment):
     max_tokens: Annotated[int, Field(ge=8)] = 256
     """A text is cut there, or at the model's own limit if that is lower."""
 
+    @model_validator(mode="before")
+    @classmethod
+    def learner_decides_fine_tuning(cls, values: Any) -> Any:
+        chosen, training = values.get("learner"), values.get("training", {})
+        if not chosen or not isinstance(training, dict):
+            return values
+        name = chosen.get("use") if isinstance(chosen, dict) else chosen
+        idle = IMPLY_FINE_TUNING if name != "fine_tuned" else ()
+        own = {key: value for key, value in training.items() if key not in idle}
+        return values | {"training": own | {"fine_tune": name == "fine_tuned"}}
+
     @field_validator("classes", mode="before")
     @classmethod
     def spelled_out(cls, classes: Any) -> Any:

@@ -1,12 +1,49 @@
 """The classification of texts, as the rest of alqa sees it."""
 
+from dataclasses import replace
+
 import pyarrow as pa
 
 from alqa.core.examples import Columns
-from alqa.core.task import EMBEDDINGS, PREDICTIONS, Pass, Role, Task
+from alqa.core.learner import EMBEDDINGS, GRADIENT_DESCENT, MEMBERS, PREDICTIONS, LearnerSpec, Pass
+from alqa.core.settings import SKLEARN
+from alqa.core.task import Role, Task
 from alqa.tasks.text_classification.settings import SENTENCE_ENCODER, TextExperiment
 
 HERE = "alqa.tasks.text_classification"
+FROZEN = LearnerSpec(
+    code=f"{HERE}.frozen:Frozen",
+    passes={
+        "plain": Pass(
+            f"{HERE}.evidence:plain",
+            ("probs", "nll", "labelled_probs", *EMBEDDINGS),
+            bytes_each=2_000,
+        ),
+        "lengths": Pass(f"{HERE}.gradients:lengths", ("gradient_lengths",), "plain", (), 400),
+        "gradients": Pass(
+            f"{HERE}.gradients:gradients", ("gradients", "labelled_gradients"), "plain", (), 6_200
+        ),
+        "members": Pass(f"{HERE}.evidence:members", ("member_probs",), None, MEMBERS, 4_000),
+        "predictions": PREDICTIONS,
+    },
+    one_job=True,
+    settings=("precision", "max_tokens"),
+    training=("training.inverse_regularisation",),
+    check=f"{HERE}.check:check_model",
+    encoder=f"{HERE}.embedder:Embedder",
+    encoder_runs_model=True,
+    predictor=f"{HERE}.predictor:ClassPredictor",
+)
+FINE_TUNED = replace(
+    FROZEN,
+    code=f"{HERE}.fine_tuned:FineTuned",
+    one_job=False,
+    training=(*FROZEN.training, *GRADIENT_DESCENT),
+    encoder=f"{HERE}.tokens:Encoder",
+    encoder_runs_model=False,
+    can_pretrain=True,
+)
+ESTIMATOR = replace(FROZEN, code=f"{HERE}.estimator:Estimator", training=("learner",))
 
 
 class TextClassification(Task):
@@ -28,56 +65,19 @@ class TextClassification(Task):
     }
     labels_code = f"{HERE}.labels:Classes"
 
-    learner_keys = ("precision", "max_tokens")
-    check_model = f"{HERE}.check:check_model"
-    passes = {
-        "plain": Pass(
-            f"{HERE}.evidence:plain",
-            ("probs", "nll", "labelled_probs", *EMBEDDINGS),
-            bytes_each=2_000,
-        ),
-        "lengths": Pass(
-            f"{HERE}.gradients:lengths", ("gradient_lengths",), after="plain", bytes_each=400
-        ),
-        "gradients": Pass(
-            f"{HERE}.gradients:gradients",
-            ("gradients", "labelled_gradients"),
-            after="plain",
-            bytes_each=6_200,
-        ),
-        "members": Pass(
-            f"{HERE}.evidence:members", ("member_probs",), members=True, bytes_each=4_000
-        ),
-        "predictions": PREDICTIONS,
-    }
-
-    metrics_code = f"{HERE}.metrics:METRICS"
+    learners = {"frozen": FROZEN, "fine_tuned": FINE_TUNED, SKLEARN: ESTIMATOR}
+    metrics_code = f"{HERE}.metrics:metrics_for"
 
     recommended = "uncertainty_herding"
     presets = {"labelling": {"inverse_regularisation": 300, "restart": True}}
     labelling = {"model": SENTENCE_ENCODER}
     form_code = f"{HERE}.form:ChooseTheClass"
-    predictor_code = f"{HERE}.predictor:ClassPredictor"
 
     @property
-    def is_frozen(self) -> bool:
-        return not self.experiment.training.fine_tune
-
-    @property
-    def learner(self) -> str:
-        return f"{HERE}.frozen:Frozen" if self.is_frozen else f"{HERE}.fine_tuned:FineTuned"
-
-    @property
-    def encoder(self) -> str:
-        return f"{HERE}.embedder:Embedder" if self.is_frozen else f"{HERE}.tokens:Encoder"
-
-    @property
-    def encoder_runs_model(self) -> bool:
-        return self.is_frozen
-
-    @property
-    def one_job(self) -> bool:
-        return self.is_frozen
+    def learner_name(self) -> str:
+        experiment = self.experiment
+        is_implied = experiment.training.fine_tune and not experiment.learner
+        return "fine_tuned" if is_implied else super().learner_name
 
     @property
     def named_columns(self) -> dict[str, str]:

@@ -9,6 +9,7 @@ from sacrebleu.metrics import BLEU, CHRF
 
 from alqa.core.languages import understood
 from alqa.core.metric import Metric
+from alqa.tasks.translation.settings import TranslationExperiment
 
 TOKENIZERS = {
     **dict.fromkeys(("Hans", "Hant"), "zh"),
@@ -41,10 +42,11 @@ def tokenizer_for(language: str) -> str | None:
 
 
 @cache
-def metrics_for(language: str) -> dict[str, Metric]:
+def metrics_of(language: str) -> dict[str, Metric]:
     """Of translations into that language."""
     bleu = BLEU(tokenize=tokenizer_for(language))
     return {"bleu": from_sacrebleu("BLEU", bleu), "chrf": from_sacrebleu("chrF", CHRF())}
 
 
-METRICS = metrics_for("en")
+def metrics_for(experiment: TranslationExperiment) -> dict[str, Metric]:
+    return metrics_of(experiment.pair[1])

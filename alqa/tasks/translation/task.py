@@ -1,18 +1,34 @@
 """Translation, as the rest of alqa sees it."""
 
 from dataclasses import replace
-from pkgutil import resolve_name
 from typing import Any
 
 import pyarrow as pa
 
 from alqa.core.examples import Columns
-from alqa.core.metric import Metric
-from alqa.core.task import PREDICTIONS, Pass, Role, Task
+from alqa.core.learner import GRADIENT_DESCENT, PREDICTIONS, LearnerSpec, Pass
+from alqa.core.task import Role, Task
 from alqa.tasks.translation.languages import T5, default_model
 from alqa.tasks.translation.settings import TranslationExperiment
 
 HERE = "alqa.tasks.translation"
+TRANSLATOR = LearnerSpec(
+    code=f"{HERE}.learner:Translator",
+    passes={
+        "likelihood": Pass(f"{HERE}.evidence:likelihood", ("nll",), bytes_each=4),
+        "predictions": PREDICTIONS,
+    },
+    settings=("precision", "languages", "generation.prefix", "generation.max_tokens"),
+    decoding=("generation.beams",),
+    training=GRADIENT_DESCENT,
+    check=f"{HERE}.check:check_model",
+    encoder=f"{HERE}.tokens:Encoder",
+    survey=f"{HERE}.survey:CharacterSurvey",
+    embed=f"{HERE}.embeddings:embed",
+    can_pretrain=True,
+    predictor=f"{HERE}.predictor:TranslationPredictor",
+    decoding_passes=5,
+)
 
 
 class Translation(Task):
@@ -31,19 +47,7 @@ class Translation(Task):
     }
     labels_code = f"{HERE}.labels:Translations"
 
-    learner = f"{HERE}.learner:Translator"
-    learner_keys = ("precision", "languages", "generation")
-    decoding_keys = {"generation": {"beams"}}
-    encoder = f"{HERE}.tokens:Encoder"
-    survey_code = f"{HERE}.survey:CharacterSurvey"
-    check_model = f"{HERE}.check:check_model"
-    embed = f"{HERE}.embeddings:embed"
-    passes = {
-        "likelihood": Pass(f"{HERE}.evidence:likelihood", ("nll",), bytes_each=4),
-        "predictions": PREDICTIONS,
-    }
-    decoding_passes = 5
-
+    learners = {"translator": TRANSLATOR}
     metrics_code = f"{HERE}.metrics:metrics_for"
     plane = True
 
@@ -59,7 +63,6 @@ class Translation(Task):
     }
     labelling = {"model": T5, "languages": ["en", "de"]}
     form_code = f"{HERE}.form:TypeTheTranslation"
-    predictor_code = f"{HERE}.predictor:TranslationPredictor"
     implied_by = "languages"
 
     @classmethod
@@ -74,10 +77,6 @@ class Translation(Task):
     @property
     def languages(self) -> tuple[str, str] | None:
         return self.experiment.languages
-
-    @property
-    def metrics(self) -> dict[str, Metric]:
-        return resolve_name(self.metrics_code)(self.experiment.pair[1])
 
     @property
     def roles(self) -> dict[str, Role]:

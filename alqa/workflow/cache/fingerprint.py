@@ -1,52 +1,11 @@
-"""Digests of settings and code, which change only when their meaning does."""
+"""What decides a job's result, as plain values that can be stored, hashed and compared."""
 
-import ast
 import hashlib
 import json
-import re
-from dataclasses import dataclass
-from functools import cache
-from pathlib import Path
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from pydantic_core import to_jsonable_python
-
-from alqa.strategies import MOVED
-
-PACKAGE = Path(__file__).parents[2]
-
-WIRING = (
-    r"workflow/(?!results/).*",
-    r"(.*/)?(__init__|catalogue)",
-    r"core/(errors|evidence|files|settings|task|yaml_files)",
-    r"tasks/\w+/(settings|task)",
-)
-"""Modules that only name or validate things. What they yield enters a digest as a setting."""
-
-
-@dataclass(frozen=True)
-class Keys:
-    """Settings that count only as far as a job's code reads them, so that a new key is free."""
-
-    values: dict[str, Any]
-
-
-class Code(NamedTuple):
-    digest: str
-    attributes: frozenset[str]
-    """Every name that it reads after a dot."""
-
-
-def as_read(settings: Any, attributes: frozenset[str], is_keys: bool = False) -> Any:
-    """`settings`, without the `Keys` that are not among `attributes`."""
-    if isinstance(settings, Keys):
-        return as_read(settings.values, attributes, is_keys=True)
-    if is_keys and isinstance(settings, dict):
-        read = {key: value for key, value in settings.items() if key in attributes}
-        return {key: as_read(value, attributes, is_keys=True) for key, value in read.items()}
-    if isinstance(settings, list | tuple):
-        return [as_read(each, attributes) for each in settings]
-    return settings
 
 
 def digest(value: Any) -> str:
@@ -54,56 +13,36 @@ def digest(value: Any) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
-def module_file(name: str) -> Path:
-    """The file of an alqa "module" or "module:attribute"."""
-    module = name.partition(":")[0]
-    path = PACKAGE.parent.joinpath(*MOVED.get(module, module).split("."))
-    return path / "__init__.py" if path.is_dir() else path.with_suffix(".py")
+class Recipe(NamedTuple):
+    """A job's own share of that. The jobs before it have the rest."""
+
+    settings: dict[str, Any]
+    """Without those that are off, so a new setting that is off by default changes no recipe."""
+    files: dict[str, Any]
+    """Checksums of the user's data, models and code."""
+    versions: dict[str, int]
+    """Of the parts of alqa that it runs. Version 1 is left out, so a new part changes none."""
+    edits: dict[str, str]
+    """Hashes of alqa's own files, where they are not the ones that those versions stand for."""
+
+    def changes_since(self, earlier: "Recipe") -> Iterator[str]:
+        for key in differing(earlier.settings, self.settings):
+            old, new = (json.dumps(each.settings.get(key)) for each in (earlier, self))
+            yield f"{key} has changed from {old:.60} to {new:.60}"
+        for name in differing(earlier.files | earlier.edits, self.files | self.edits):
+            yield f"{name} has changed"
+        for part in differing(earlier.versions, self.versions):
+            old, new = (str(each.versions.get(part, 1)) for each in (earlier, self))
+            yield f"alqa's {part} has gone from version {old} to {new}"
 
 
-@cache
-def closure(roots: frozenset[Path]) -> Code:
-    """The given files, and the alqa modules that they import."""
-    seen, waiting = set(), list(roots)
-    while waiting:
-        path = waiting.pop()
-        if path not in seen:
-            seen.add(path)
-            waiting += [each for each in parse(path)[1] if not is_wiring(each)]
-    parts = [parse(path)[0] for path in seen]
-    attributes = frozenset().union(*(each.attributes for each in parts))
-    return Code(digest(sorted(each.digest for each in parts)), attributes)
+def differing(one: dict[str, Any], other: dict[str, Any]) -> list[str]:
+    return [key for key in one | other if one.get(key) != other.get(key)]
 
 
-def is_wiring(path: Path) -> bool:
-    module = path.relative_to(PACKAGE).with_suffix("").as_posix()
-    return any(re.fullmatch(each, module) for each in WIRING)
+def switched_on(settings: dict[str, Any]) -> dict[str, Any]:
+    plain = to_jsonable_python(settings).items()
+    return {key: value for key, value in plain if value is not False and value not in OFF}
 
 
-@cache
-def parse(path: Path) -> tuple[Code, list[Path]]:
-    """A file without comments, docstrings and layout; and the alqa files that it imports."""
-    if path.suffix != ".py":
-        return Code(hashlib.sha256(path.read_bytes()).hexdigest(), frozenset()), []
-    tree = ast.parse(path.read_bytes())
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef):
-            node.body = [each for each in node.body if not is_docstring(each)]
-    attributes = frozenset(node.attr for node in ast.walk(tree) if isinstance(node, ast.Attribute))
-    files = [module_file(name) for name in imported(tree)]
-    return Code(digest(ast.unparse(tree)), attributes), [file for file in files if file.exists()]
-
-
-def imported(tree: ast.AST) -> list[str]:
-    """The names within alqa that it imports, which need not all be modules."""
-    names = []
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Import):
-            names += [alias.name for alias in node.names]
-        elif isinstance(node, ast.ImportFrom) and node.module:
-            names += [node.module, *(f"{node.module}.{alias.name}" for alias in node.names)]
-    return [name for name in names if name.startswith("alqa.")]
-
-
-def is_docstring(node: ast.stmt) -> bool:
-    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+OFF: tuple[Any, ...] = (None, [], {})

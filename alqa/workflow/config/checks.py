@@ -7,10 +7,10 @@ from typing import Any
 
 import pyarrow as pa
 
-from alqa.core.errors import InputError, suggest
+from alqa.core.errors import InputError
 from alqa.core.settings import Experiment
 from alqa.core.task import Task
-from alqa.loop.checks import check_arms
+from alqa.loop.checks import check_arms, check_plugins
 from alqa.workflow.config.workspace import Workspace
 from alqa.workflow.cost.estimates import largest_pool
 from alqa.workflow.jobs.sources import FetchSource, SplitData
@@ -32,7 +32,7 @@ def check_study(workspace: Workspace) -> None:
         with naming(workspace, dataset):
             for setup in workspace.study.setups(dataset):
                 check_task(workspace.tasks[setup])
-            check_arms(experiment, workspace.folder)
+                check_arms(workspace.tasks[setup].experiment, workspace.folder)
             pretraining = [experiment.pretraining.data] if experiment.pretraining else []
             for part in experiment.slices + pretraining:
                 check_source(FetchSource.of(workspace, part.source, split.task))
@@ -53,11 +53,12 @@ def check_source(job: FetchSource) -> None:
 
 
 def check_task(task: Task) -> None:
-    experiment, models = task.experiment, task.built_in_models
-    if models and experiment.model not in models:
-        raise InputError(f"unknown model '{experiment.model}': {suggest(experiment.model, models)}")
-    if task.one_job and experiment.pretraining:
+    experiment, learner = task.experiment, task.learner
+    if learner.uses_model and not experiment.model:
+        raise InputError(f"learner '{task.learner_name}' needs a 'model': name one")
+    if experiment.pretraining and not learner.can_pretrain:
         raise InputError(f"this {experiment.task} has no pretraining: set 'pretraining: null'")
+    check_plugins(task)
     budget, candidates = experiment.budget, experiment.scoring.candidates
     if budget.in_words and "words" not in task.describes:
         raise InputError(f"{experiment.task} has no words to count: remove budget.unit")

@@ -9,12 +9,13 @@ from alqa.core.errors import InputError, suggest
 from alqa.core.settings import override
 from alqa.core.yaml_files import read_yaml
 from alqa.tasks.catalogue import with_files_read
-from alqa.workflow.cache.fingerprint import PACKAGE
 
+PACKAGE = Path(__file__).parents[2]
 HOME = PACKAGE.parent if (PACKAGE.parent / "Snakefile").exists() else PACKAGE / "_workflow"
 """Where the Snakefile is: in a checkout, or inside the installed package."""
 SUFFIXES = (".yaml", ".yml")
-PATH_KEYS = ("source", "model", "encoder", "use")
+CODE_KEYS = ("use", "learner", "metric")
+PATH_KEYS = ("source", "model", "encoder", *CODE_KEYS)
 
 
 def study_name(name: str) -> str:
@@ -79,7 +80,7 @@ def rebased(value: Any, old: Path, new: Path, key: Any = None) -> Any:
         return [rebased(each, old, new, key) for each in value]
     if key not in PATH_KEYS or not isinstance(value, str):
         return value
-    name, colon, function = value.rpartition(":") if key == "use" else (value, "", "")
+    name, colon, function = value.rpartition(":") if key in CODE_KEYS else (value, "", "")
     path = old / name
     is_there = path.is_file() or is_stem(path) if key == "source" else path.exists()
     return f"{os.path.relpath(path, new)}{colon}{function}" if name and is_there else value

@@ -1,22 +1,19 @@
 """From a study's file, and what is stored under its name, to the workspace of a command."""
 
-import sys
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
 from uuid import uuid4
 
+from alqa.core.plugins import named_files
 from alqa.workflow.config.checks import check_study
 from alqa.workflow.config.commit import commit
 from alqa.workflow.config.files import read_study
 from alqa.workflow.config.ownership import as_owner, check_figures_owner, check_owner, is_shipped
 from alqa.workflow.config.precision import on_this_hardware, published_precision, stored_precision
 from alqa.workflow.config.snapshot import Snapshot
-from alqa.workflow.config.study import AUTO, study_of
+from alqa.workflow.config.study import AUTO, Study, study_of
 from alqa.workflow.config.workspace import Workspace
 from alqa.workflow.execution.hardware import quickest_precision
-from alqa.workflow.execution.locking import BusyError, lock
-from alqa.workflow.results.migration import adoption, release
 from alqa.workflow.results.published import recommended_in
 
 
@@ -37,10 +34,9 @@ def open_study(
     if stored:
         check_owner(path, results, stored.file)
     check_figures_owner(path, figures_dir / path.stem)
-    is_released = not stored and adoption.holds_format_1(results)
     stored = stored or Snapshot()
     folders = published_folders(files, figures_dir)
-    meant = (release.RECOMMENDED if is_released else recommended_in(folders)) | stored.recommended
+    meant = recommended_in(folders) | stored.recommended
     study = study_of(content, path, meant)
     if is_auto := study.precision == AUTO:
         starts_anew = fresh and not stored.fresh
@@ -55,16 +51,25 @@ def open_study(
         is_auto=is_auto,
         lanes=stored.lanes if stored.content == content else {},
         published=list(map(str, folders)),
+        files=files_in_options(study),
         fresh=(stored.fresh or uuid4().hex) if fresh else None,
         commit=commit(),
-        holds_format_1=is_released or stored.holds_format_1,
     )
     workspace = Workspace(study, data_dir, results_dir, figures_dir, snapshot)
     check_study(workspace)
-    if snapshot.holds_format_1:
-        migrate(workspace, is_first=is_released)
-        check_study(workspace)  # against the records that it now finds
     return workspace
+
+
+def files_in_options(study: Study) -> dict[str, list[str]]:
+    """Code may open them from the working folder, from the study's, or from beside itself."""
+    folder, experiments = study.path.parent, study.experiments.values()
+    users = [
+        c for e in experiments for c in (*e.strategies, e.learner, e.oracle) if c and c.options
+    ]
+    homes = {
+        (folder / str(each.use).rpartition(":")[0]).parent for each in users if ":" in str(each.use)
+    }
+    return named_files([each.options for each in users], {Path(), folder, *homes})
 
 
 def published_folders(studies: list[Path], figures_dir: Path) -> list[Path]:
@@ -77,13 +82,3 @@ def published_folders(studies: list[Path], figures_dir: Path) -> list[Path]:
         for folder in (figures_dir / path.stem, *extra):
             folders.setdefault(folder.resolve(), folder)
     return list(folders.values())
-
-
-def migrate(workspace: Workspace, is_first: bool) -> None:
-    # A run that holds the lock has migrated already.
-    with suppress(*(() if is_first else (BusyError,))), lock(workspace.results):
-        if is_first:
-            workspace.snapshot.write(workspace.results)
-        if count := adoption.adopt(workspace):
-            what = f"{count:,} finished jobs of an earlier alqa still hold, and are kept"
-            print(f"alqa: {workspace.results}: {what}", file=sys.stderr)

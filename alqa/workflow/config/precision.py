@@ -37,5 +37,6 @@ def published_precision(folders: list[Path]) -> str | None:
 
 
 def on_this_hardware(study: Study, quickest: Callable[[], str]) -> str:
-    is_read = any("precision" in task_of(each).learner_keys for each in study.experiments.values())
+    learners = (task_of(each).learner for each in study.experiments.values())
+    is_read = any("precision" in (*each.settings, *each.decoding) for each in learners)
     return quickest() if is_read else DEFAULT

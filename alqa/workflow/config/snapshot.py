@@ -29,12 +29,12 @@ class Snapshot(BaseModel):
     """By stage, the most independent chains of jobs that a run of this content has faced."""
     published: list[str] = Field(default_factory=list)
     """The figures folders whose runs may be taken as done."""
+    files: dict[str, list[str]] = Field(default_factory=dict)
+    """The checksums of the files that options name, by the option's value."""
     fresh: str | None = None
     """Marks the records of a run that computes everything again, until that has finished."""
     commit: str | None = None
     """Of alqa."""
-    holds_format_1: bool = False
-    """Some records may still be that release's."""
 
     @classmethod
     def read(cls, results: Path) -> "Snapshot | None":

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple, Self
 
-from pydantic import BeforeValidator, Field, ValidationError, field_validator
+from pydantic import BeforeValidator, Field, ValidationError, field_validator, model_validator
 
 from alqa.core.errors import InputError, suggest
 from alqa.core.settings import (
@@ -13,6 +13,7 @@ from alqa.core.settings import (
     Experiment,
     Name,
     Section,
+    WithOptions,
     describe,
     folder_name,
     listed,
@@ -33,12 +34,28 @@ class Header(Section):
     datasets: dict[Name, dict[str, Any] | None] = Field(min_length=1)
 
 
-class Variant(Section):
+class Variant(WithOptions):
     """A named learner. Its task validates what it overrides."""
 
     name: Name
     model: str | None = None
     training: dict[str, Any] | None = None
+    use: str | None = None
+    classifier: str | None = None
+
+    @model_validator(mode="after")
+    def has_options_for_something(self) -> Self:
+        if self.options and not (self.use or self.classifier):
+            key = next(iter(self.options))
+            raise ValueError(f"unknown key '{key}': {suggest(key, type(self).model_fields)}")
+        return self
+
+    @property
+    def keys(self) -> dict[str, Any]:
+        """Those of an experiment."""
+        code = self.model_dump(include={"use", "classifier"}, exclude_none=True) | self.options
+        own = self.model_dump(include={"model", "training"}, exclude_none=True)
+        return own | ({"learner": code} if code else {})
 
 
 class Learners(Section):
@@ -132,7 +149,7 @@ def study_of(content: dict[Any, Any], path: Path, meant: dict[str, str] | None =
     experiments: dict[Setup, Experiment] = {}
     for name, own in header.datasets.items():
         try:
-            experiments |= dataset_experiments(name, shared, own or {}, meant)
+            experiments |= dataset_experiments(name, shared, own or {}, meant, path.parent)
         except InputError as error:
             raise InputError(f"{path}: {error}") from None
     if len({experiment.precision for experiment in experiments.values()}) > 1:
@@ -141,7 +158,11 @@ def study_of(content: dict[Any, Any], path: Path, meant: dict[str, str] | None =
 
 
 def dataset_experiments(
-    dataset: str, shared: dict[str, Any], own: dict[str, Any], meant: dict[str, str] | None
+    dataset: str,
+    shared: dict[str, Any],
+    own: dict[str, Any],
+    meant: dict[str, str] | None,
+    folder: Path,
 ) -> dict[Setup, Experiment]:
     def within(key: Any) -> tuple[str, ...]:
         """Where a key was written."""
@@ -154,14 +175,11 @@ def dataset_experiments(
             named = Learners.model_validate({"learners": learners}).learners
         except ValidationError as error:
             raise InputError(describe(error, within("learners"))) from None
-        variants = {
-            each.name: each.model_dump(exclude={"name"}, exclude_none=True) for each in named
-        }
-
+        variants = {each.name: each.keys for each in named}
     experiments = {}
     for learner, keys in variants.items():
         try:
-            experiment = read_experiment(override(values, keys), meant)
+            experiment = read_experiment(override(values, keys), meant, folder)
         except ValidationError as error:
             key = next(iter(error.errors()[0]["loc"]), None)
             is_its_own = key in keys or (learner and key in (None, "model"))

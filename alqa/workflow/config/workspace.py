@@ -1,7 +1,7 @@
 """A study, and the folders that it runs in."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
@@ -51,8 +51,13 @@ class Workspace:
     def tasks(self) -> dict[Setup, Task]:
         return {setup: task_of(each) for setup, each in self.study.experiments.items()}
 
-    def source(self, name: str, task: Task) -> Source:
-        return locate(name, task, self.data_dir, self.folder)
+    def source(self, name: str, task: Task, for_oracle: bool = False) -> Source:
+        """`for_oracle`, its labels are those in the oracle's column."""
+        source = locate(name, task, self.data_dir, self.folder)
+        if not for_oracle:
+            return source
+        columns = source.named_columns | task.oracle_columns
+        return replace(source, named_columns=columns, for_oracle=True)
 
     def model(self, name: str) -> Path | str:
         """A model's folder if there is one, or else its name on the hub."""
@@ -60,14 +65,17 @@ class Workspace:
         return next((folder for folder in folders if folder.is_dir()), name)
 
     @cached_property
-    def sources(self) -> dict[str, tuple[str, Task]]:
+    def sources(self) -> dict[str, tuple[str, Task, bool]]:
         """By folder name. Data sets that read a source in the same way share it."""
         found = {}
         for task in self.tasks.values():
             experiment = task.experiment
             pretraining = [experiment.pretraining.data] if experiment.pretraining else []
             for part in experiment.slices + pretraining:
-                found[source_key(part.source, task)] = part.source, task
+                found[source_key(part.source, task)] = part.source, task, False
+            if task.oracle_columns:
+                name = experiment.slices[0].source
+                found[source_key(name, task, for_oracle=True)] = name, task, True
         return found
 
     @cached_property
@@ -91,24 +99,17 @@ def key(name: str, *settings: Any) -> str:
     return f"{re.sub(r'[^A-Za-z0-9]+', '-', name).strip('-')[-50:]}-{digest([name, *settings])[:8]}"
 
 
-def source_key(name: str, task: Task) -> str:
+def source_key(name: str, task: Task, for_oracle: bool = False) -> str:
     reading = task.experiment.reading.model_dump(exclude={"columns"}, exclude_defaults=True)
-    return key(
-        name, task.experiment.task, task.languages, task.named_columns, reading, *task.questions
-    )
+    settings = task.experiment.task, task.languages, task.named_columns, reading, *task.questions
+    return key(name, *settings, *([task.oracle_columns] if for_oracle else []))
 
 
 def pretraining_key(task: Task) -> str:
-    pretraining = task.experiment.model_dump(include={"pretraining"}, exclude_defaults=True)
-    inputs = input_settings(task, exclude_defaults=True)
+    experiment, read = task.experiment, {each.partition(".")[0] for each in task.learner.settings}
+    pretraining = experiment.model_dump(include={"pretraining"}, exclude_defaults=True)
+    inputs = experiment.model_dump(include={"task", *read}, exclude_defaults=True)
+    for section, _, name in (each.partition(".") for each in task.learner.decoding):
+        inputs.get(section, {}).pop(name, None)
     inputs = {name: value for name, value in inputs.items() if value != {}}
-    return key(task.experiment.model, pretraining, inputs)
-
-
-def learner_settings(task: Task, **options: Any) -> dict[str, Any]:
-    return task.experiment.model_dump(include={"task", *task.learner_keys}, **options)
-
-
-def input_settings(task: Task, **options: Any) -> dict[str, Any]:
-    """Without those that only shape a model's outputs, and so neither tokens nor pretraining."""
-    return learner_settings(task, exclude=task.decoding_keys, **options)
+    return key(experiment.model, pretraining, inputs)

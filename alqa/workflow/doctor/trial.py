@@ -29,13 +29,13 @@ def one_round(workspace: Workspace, task: Task) -> Arrays:
     experiment, path = task.experiment, Path("examples.arrow")
     store(workspace.source(experiment.slices[0].source, task), path)
     pool = pool_and_test(task, [examples.read(path)])[0]
-    model = None if task.built_in_models else Path(experiment.model)
-    if model and task.encoder:
+    model = Path(experiment.model) if task.learner.uses_model else None
+    if model and task.learner.encoder:
         pool = task.load_encoder(model)(pool)
     selector = Selector(experiment.strategies[0], "none", workspace.folder)
     *_, (picks, learner) = whole_run(StartingModel(task, model, 0), pool, selector, 0, Stopwatch())
     this = Round(experiment, pool, picks.rows, 0, 1)
-    first = next(iter(task.passes))
+    first = next(iter(task.learner.passes))
     return score(learner, first, this, {}) | score(learner, "predictions", this, {})
 
 
@@ -47,7 +47,7 @@ def main(out: str, *precisions: str) -> None:
         study = study_of(read_study(STUDY)[0] | {"precision": precision}, STUDY)
         workspace = Workspace(study, Path(), Path(), Path())
         for setup, task in workspace.tasks.items():
-            if precision == precisions[0] or "precision" in task.learner_keys:
+            if precision == precisions[0] or "precision" in task.learner.settings:
                 print(f"{setup.dataset} in {precision}", flush=True)
                 arrays = one_round(workspace, task)
                 found |= {f"{setup.dataset} in {precision}:{key}": arrays[key] for key in arrays}

@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Iterable
+from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryFile
 
@@ -14,9 +15,11 @@ from alqa.workflow.config.workspace import Workspace
 from alqa.workflow.execution import fork_server, hardware, messages
 from alqa.workflow.execution.locking import JOBS_ARE_LOCAL, lock
 from alqa.workflow.execution.threads import lanes
-from alqa.workflow.jobs.report import Collect, Draw, jobs, unsettled
+from alqa.workflow.jobs.report import Collect, Draw, ReportJob, jobs, outdated, unsettled
 from alqa.workflow.jobs.sources import FetchSource
 from alqa.workflow.results.published import news
+
+MOST_CHANGES = 8
 
 
 def announce(studies: Iterable[Workspace]) -> None:
@@ -24,8 +27,17 @@ def announce(studies: Iterable[Workspace]) -> None:
         warnings = (
             f"warning: {workspace.study.path}: {line}" for line in surprises(workspace.study)
         )
-        for line in (*warnings, *news(workspace)):
+        for line in (*warnings, *news(workspace), *changes(workspace)):
             print(prefixed(line), file=sys.stderr)
+
+
+def changes(workspace: Workspace) -> list[str]:
+    """Why stored results will be computed again. A report follows almost any change."""
+    found = (own for job, own in outdated(workspace).items() if not isinstance(job, ReportJob))
+    lines = list(dict.fromkeys(chain(*found)))
+    more = len(lines) - MOST_CHANGES
+    lines = lines[:MOST_CHANGES] + [f"{more:,} more things have changed"] * (more > 0)
+    return [f"{workspace.study.path}: {line}, so what depends on it is outdated" for line in lines]
 
 
 def name_sources_to_fetch_by_hand(studies: Iterable[Workspace]) -> None:
@@ -93,12 +105,12 @@ def finish(studies: Iterable[Workspace], keep_temporary: bool) -> None:
                     remove(path)
 
 
-def report_so_far(workspace: Workspace) -> Path | None:
+def report_so_far(workspace: Workspace, with_old_versions: bool = False) -> Path | None:
     """Draw what has finished, if anything has, and say where. It never replaces a fuller report."""
     from alqa.analysis.report import draw
     from alqa.workflow.results.data_files import Collection
 
-    collection = Collection(workspace)
+    collection = Collection(workspace, with_old_versions)
     if not collection.outcomes:
         return None
     folder = workspace.figures

@@ -12,7 +12,8 @@ from alqa.data.location import Source
 from alqa.data.sources import store
 from alqa.tasks.neural.hub import model_files, model_folder
 from alqa.workflow.config.workspace import Workspace
-from alqa.workflow.jobs.publish import jobs_behind, runs
+from alqa.workflow.jobs.job import jobs_behind
+from alqa.workflow.jobs.publish import runs
 from alqa.workflow.jobs.sources import FetchModel, FetchSource
 
 READY, BY_HAND, FAILED = "ok", "BY HAND", "FAILED"

@@ -89,8 +89,9 @@ def working_on(*kinds: type[AnyJob]) -> Iterator[Work[AnyJob]]:
         # From the records upstream, so that it is true even if a file has changed since those.
         records = [each.stored() or {} for each in job.upstream()]
         fingerprint = job.fingerprint(record["fingerprint"] for record in records)
+        described = {"fingerprint": fingerprint, "recipe": job.recipe._asdict()}
         if earlier := restored(job):
-            finish(job, earlier | {"fingerprint": fingerprint})
+            finish(job, earlier | described)
             print("kept, as all that it reads has come out the same")
             sys.exit()
         if job.runs_model:
@@ -104,7 +105,7 @@ def working_on(*kinds: type[AnyJob]) -> Iterator[Work[AnyJob]]:
         seconds = time.perf_counter() - started
         record = {
             "format": FORMAT,
-            "fingerprint": fingerprint,
+            **described,
             "cause": cause,
             "outcome": job.outcome(cause, upstream),
             "facts": work.facts,
@@ -116,7 +117,6 @@ def working_on(*kinds: type[AnyJob]) -> Iterator[Work[AnyJob]]:
                 name: version(name) for module, name in PACKAGES.items() if module in sys.modules
             },
             "commit": workspace.snapshot.commit,
-            "code": job.own_code.digest,
             "fresh": workspace.snapshot.fresh,
         }
         finish(job, record)

@@ -18,7 +18,7 @@ from alqa.workflow.jobs.job import Job
 class Session:
     def __init__(self, workflow: Any, config: dict[str, Any]) -> None:
         self.workflow, self.config = workflow, Configuration.read(config)
-        self.outdated: set[Job] = set()
+        self.outdated: dict[Job, list[str]] = {}
         self.watcher: Watcher | None = None
         self.is_closed_by_caller = CLOSED_BY_CALLER in os.environ
         if not workflow.is_main_process:
@@ -39,6 +39,13 @@ class Session:
             hooks.name_sources_to_fetch_by_hand(self.studies.values())
         for workspace in self.studies.values():
             self.outdated.update(report.outdated(workspace))
+
+    def force_if_outdated(self, job: Job) -> None:
+        if job not in self.outdated:
+            return
+        otherwise = "all is computed afresh" if self.config.fresh else "what it reads has changed"
+        cause = "; ".join(self.outdated[job]) or otherwise
+        snakemake_internals.force(self.workflow, job.record, cause)
 
     @property
     def shows_bar(self) -> bool:

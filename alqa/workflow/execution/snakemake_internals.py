@@ -3,16 +3,46 @@
 pyproject.toml pins Snakemake's minor version for it, and every test of a run goes through it.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
+
+from snakemake.jobs import Reason
 
 DEFAULT_RATE_LIMIT = 100, 1
 
 
-def force(workflow: Any, output: Path) -> None:
+class Explained(Reason):
+    """Says what has changed, where Snakemake would say "Forced execution"."""
+
+    def __init__(self, cause: str | None) -> None:
+        super().__init__()
+        self.cause = cause
+
+    def get_names(self) -> Iterator[str]:
+        yield from [self.cause] if self.cause and self.forced else super().get_names()
+
+    def __str__(self) -> str:
+        return self.cause if self.cause and self.forced else super().__str__()
+
+
+class Reasons(dict):
+    """Snakemake's reasons, by job."""
+
+    causes: ClassVar[dict[str, str]] = {}
+    """By the job's first output."""
+
+    def __missing__(self, job: Any) -> Reason:
+        return self.setdefault(job, Explained(self.causes.get(next(iter(job.output), ""))))
+
+
+def force(workflow: Any, output: Path, cause: str) -> None:
     """As --forcerun would. Snakemake's own triggers are lost with .snakemake/; records are not."""
-    workflow.dag.forcefiles.add(str(output))
+    dag = workflow.dag
+    dag.forcefiles.add(str(output))
+    Reasons.causes[str(output)] = cause
+    if not isinstance(dag._reason, Reasons):
+        dag._reason = Reasons(dag._reason)
 
 
 def due(workflow: Any) -> list[Any]:

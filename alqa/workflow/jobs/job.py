@@ -9,13 +9,16 @@ from urllib.parse import unquote
 
 from alqa.core.errors import InputError
 from alqa.core.files import FORMAT, read_json
+from alqa.core.plugins import texts_in
 from alqa.core.settings import Experiment
 from alqa.core.task import Task
-from alqa.workflow.cache.fingerprint import Code, as_read, closure, digest, module_file
+from alqa.workflow.cache.fingerprint import Recipe, digest, switched_on
+from alqa.workflow.cache.versions import Part, code_of
 from alqa.workflow.config.files import HOME
 from alqa.workflow.config.study import Setup
 from alqa.workflow.config.workspace import Workspace
 from alqa.workflow.cost.estimates import Estimate
+from alqa.workflow.jobs.parts import settings_of
 
 RECORD_KEYS: dict[str, Any] = {
     "fingerprint": str,
@@ -71,12 +74,16 @@ class Job:
     def upstream(self) -> list["Job"]:
         return []
 
-    def settings(self) -> Any:
-        """The job's own slice of the study."""
-        return None
+    def settings(self) -> dict[str, Any]:
+        """The settings that it reads, by the names that a user knows them by."""
+        return {}
 
-    def code(self) -> Iterable[str | Path | None]:
-        """The modules and files that the script reaches without importing them."""
+    def files(self) -> dict[str, Any]:
+        """Checksums of the user's data and models that it reads, by name."""
+        return {}
+
+    def parts(self) -> list[Part]:
+        """What its script runs without importing it."""
         return []
 
     def temporary_inputs(self) -> list[Path]:
@@ -145,16 +152,17 @@ class Job:
             str(path) for path in [job.record for job in self.upstream()] + self.temporary_inputs()
         ]
 
-    @property
-    def own_code(self) -> Code:
-        files = (
-            module_file(each) if isinstance(each, str) else each for each in self.code() if each
-        )
-        return closure(frozenset([self.script, *files]))
+    @cached_property
+    def recipe(self) -> Recipe:
+        stage = Part("stage", self.SCRIPT, (self.script,))
+        own, versions, edits = code_of((stage, *self.parts()))
+        settings, named = self.settings(), self.workspace.snapshot.files
+        options = [settings.get(key) for key in ("options", "learner", "oracle")]
+        inputs = {name: named[name] for name in texts_in(options) if name in named}
+        return Recipe(switched_on(settings), self.files() | own | inputs, versions, edits)
 
     def fingerprint(self, upstream: Iterable[str]) -> str:
-        code = self.own_code
-        return digest([as_read(self.settings(), code.attributes), code.digest, sorted(upstream)])
+        return digest([self.recipe, sorted(upstream)])
 
     def causes(self) -> tuple[str, dict["Job", str]]:
         """The arguments of `outcome`, from the records upstream."""
@@ -187,6 +195,11 @@ class Job:
         return bool(
             not self.is_current() or left_hollow or (fresh and record.get("fresh") != fresh)
         )
+
+    def changes(self) -> list[str]:
+        """How its own recipe differs from the one in its record."""
+        earlier = (self.stored() or {}).get("recipe")
+        return list(self.recipe.changes_since(Recipe(**earlier))) if earlier else []
 
 
 def read_record(path: Path) -> dict[str, Any] | None:
@@ -228,3 +241,22 @@ class DatasetJob(Job):
     @property
     def experiment(self) -> Experiment:
         return self.task.experiment
+
+    def read(self, *keys: str) -> dict[str, Any]:
+        """Of its experiment, by dotted key."""
+        return settings_of(self.task, *keys)
+
+
+def jobs_behind(ends: Iterable[Job]) -> list[Job]:
+    """The given jobs and all that they follow, in an order in which they could run."""
+    ordered: dict[Job, None] = {}
+
+    def visit(job: Job) -> None:
+        if job not in ordered:
+            for each in job.upstream():
+                visit(each)
+            ordered[job] = None
+
+    for end in ends:
+        visit(end)
+    return list(ordered)

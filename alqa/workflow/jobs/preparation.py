@@ -7,11 +7,13 @@ from typing import Any, Self
 from alqa.core.files import md5
 from alqa.core.survey import survey_of
 from alqa.core.task import Task
-from alqa.workflow.cache.fingerprint import Keys, digest
+from alqa.workflow.cache.fingerprint import digest
+from alqa.workflow.cache.versions import Part
 from alqa.workflow.config.study import Setup
-from alqa.workflow.config.workspace import Workspace, input_settings
+from alqa.workflow.config.workspace import Workspace
 from alqa.workflow.cost.estimates import BYTES_PARSED, FLOAT, Estimate, reading, top_share
 from alqa.workflow.cost.shapes import Shape
+from alqa.workflow.jobs import parts
 from alqa.workflow.jobs.job import DatasetJob, Job
 from alqa.workflow.jobs.pretraining import Pretrain, starting_model
 from alqa.workflow.jobs.sources import FetchModel, SplitData
@@ -30,7 +32,8 @@ class Preparation(DatasetJob):
     @staticmethod
     def differs_by(task: Task) -> Any:
         """What of a learner decides the result."""
-        return task.experiment.model, task.encoder
+        own = [task.experiment.learner] if "learner" in task.learner.settings else []
+        return task.experiment.model, task.learner.encoder, *own
 
     @classmethod
     def of(cls, workspace: Workspace, setup: Setup) -> Self:
@@ -63,7 +66,7 @@ class Tokenise(Preparation):
 
     @property
     def runs_model(self) -> bool:
-        return self.task.encoder_runs_model
+        return self.task.learner.encoder_runs_model
 
     @property
     def fetched(self) -> FetchModel:
@@ -73,13 +76,15 @@ class Tokenise(Preparation):
         return self.folder / f"{part}-tokens.arrow"
 
     def upstream(self) -> list[Job]:
-        return [self.split, self.fetched]
+        return [self.split, *([self.fetched] if self.task.learner.uses_model else [])]
 
-    def settings(self) -> Any:
-        return self.task.encoder, Keys(input_settings(self.task))
+    def settings(self) -> dict[str, Any]:
+        keys = (key for key in self.task.learner.settings if self.runs_model or key != "precision")
+        return self.read(*keys) | {"the encoder runs the model": self.runs_model}
 
-    def code(self) -> list[str | None]:
-        return [self.task.encoder, self.task.check_model, getattr(self.task, "survey_code", None)]
+    def parts(self) -> list[Part]:
+        learner = self.task.learner
+        return [parts.learner(self.task, learner.encoder, learner.check, learner.survey)]
 
     def warnings(self, facts: dict[str, Any]) -> list[str]:
         """Worded for today's settings, some of which do not rerun this job."""
@@ -106,7 +111,7 @@ class Embed(Preparation):
 
     @staticmethod
     def differs_by(task: Task) -> Any:
-        return task.embed
+        return task.learner.embed
 
     @property
     def encoder(self) -> FetchModel:
@@ -119,11 +124,11 @@ class Embed(Preparation):
     def upstream(self) -> list[Job]:
         return [self.split, self.encoder]
 
-    def settings(self) -> Any:
-        return self.experiment.precision
+    def settings(self) -> dict[str, Any]:
+        return self.read("precision")
 
-    def code(self) -> list[str | None]:
-        return [self.task.embed]
+    def parts(self) -> list[Part]:
+        return [parts.learner(self.task, self.task.learner.embed)]
 
     def estimate(self) -> Estimate:
         return self.embedding_all(self.encoder.shape)
@@ -156,11 +161,11 @@ class Cache(Preparation):
     def upstream(self) -> list[Job]:
         return [self.tokens, self.base]
 
-    def settings(self) -> Any:
-        return self.experiment.training.top_layers, Keys(input_settings(self.task))
+    def settings(self) -> dict[str, Any]:
+        return self.read("training.top_layers", *self.task.learner.settings)
 
-    def code(self) -> list[str]:
-        return [self.task.learner]
+    def parts(self) -> list[Part]:
+        return [parts.learner(self.task, self.task.learner.code)]
 
     def estimate(self) -> Estimate:
         sizes, shape = self.split.sizes, self.tokens.fetched.shape

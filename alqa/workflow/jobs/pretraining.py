@@ -6,8 +6,8 @@ from typing import Any
 
 from alqa.core.settings import Pretraining
 from alqa.core.task import Task
-from alqa.workflow.cache.fingerprint import Keys
-from alqa.workflow.config.workspace import Workspace, input_settings, pretraining_key
+from alqa.workflow.cache.versions import Part
+from alqa.workflow.config.workspace import Workspace, pretraining_key
 from alqa.workflow.cost.estimates import (
     BYTES_A_WORD,
     BYTES_PARSED,
@@ -16,9 +16,18 @@ from alqa.workflow.cost.estimates import (
     fitting,
     most_of,
 )
+from alqa.workflow.jobs import parts
 from alqa.workflow.jobs.job import DatasetJob, Job
-from alqa.workflow.jobs.sources import Extent, FetchModel, FetchSource, SplitData, model_digest
+from alqa.workflow.jobs.sources import (
+    SLICE,
+    Extent,
+    FetchModel,
+    FetchSource,
+    SplitData,
+    model_digest,
+)
 
+DATA_SETTINGS = tuple(f"pretraining.data.{key}" for key in SLICE)
 ROW_IN_MEMORY = 100
 """Bytes for its length and its place in an epoch. Its tokens are mapped."""
 
@@ -64,8 +73,8 @@ class PretrainingJob(Job):
         """A sample is a copy in memory. Any other part of a source stays mapped."""
         return self.extent.bytes if self.pretraining.data.sample else 0
 
-    def settings(self) -> Any:
-        return Keys(self.pretraining.model_dump()), Keys(input_settings(self.task))
+    def settings(self) -> dict[str, Any]:
+        return parts.settings_of(self.task, *DATA_SETTINGS, *self.task.learner.settings)
 
 
 @dataclass(frozen=True)
@@ -78,8 +87,9 @@ class TokenisePretraining(PretrainingJob):
     def upstream(self) -> list[Job]:
         return [self.source, self.fetched]
 
-    def code(self) -> list[str | None]:
-        return [self.task.encoder, self.task.check_model, self.task.labels_code]
+    def parts(self) -> list[Part]:
+        learner = self.task.learner
+        return [parts.learner(self.task, learner.encoder, learner.check), parts.labels(self.task)]
 
     def estimate(self) -> Estimate:
         size = 3 * self.extent.bytes  # The texts, and their tokens.
@@ -99,8 +109,12 @@ class Pretrain(PretrainingJob):
     def upstream(self) -> list[Job]:
         return [TokenisePretraining(self.workspace, self.key)]
 
-    def code(self) -> list[str]:
-        return [self.task.learner]
+    def settings(self) -> dict[str, Any]:
+        keys = (f"pretraining.{key}" for key in ("seed", *self.task.learner.training))
+        return super().settings() | parts.settings_of(self.task, *keys)
+
+    def parts(self) -> list[Part]:
+        return [parts.learner(self.task, self.task.learner.code)]
 
     def outcome(self, cause: str, upstream: dict[Job, str]) -> str:
         return model_digest(self.model)
@@ -131,8 +145,8 @@ class FindLeaks(DatasetJob):
     def upstream(self) -> list[Job]:
         return [self.split, self.pretrain.source]
 
-    def settings(self) -> Any:
-        return Keys(self.pretrain.pretraining.data.model_dump()), self.task.leaks
+    def settings(self) -> dict[str, Any]:
+        return self.read(*DATA_SETTINGS) | {"the task's groups": self.task.leaks}
 
     def estimate(self) -> Estimate:
         pretrain = self.pretrain

@@ -1,14 +1,18 @@
 """The runs of a study, and the job that publishes each."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from alqa.core.settings import FULL
+from alqa.workflow.cache.fingerprint import Recipe, digest
+from alqa.workflow.cache.versions import Part, code_of
 from alqa.workflow.config.workspace import Workspace
 from alqa.workflow.cost.estimates import Estimate
-from alqa.workflow.jobs.job import Job
+from alqa.workflow.jobs import parts
+from alqa.workflow.jobs.job import Job, jobs_behind
 from alqa.workflow.jobs.pretraining import FindLeaks
 from alqa.workflow.jobs.rounds import Select, Train
 from alqa.workflow.jobs.runs import RUN, Run, Trajectory
@@ -32,7 +36,7 @@ class Publish(Run):
     def endings(self) -> list[Job]:
         """The jobs that end its rounds, from round 0 on."""
         where = self.workspace, *self.setup, self.seed
-        if self.task.one_job:
+        if self.task.learner.one_job:
             return [Trajectory(*where, self.strategy, self.filter)]
         if self.is_full:
             return [self.start, Full(*where)]
@@ -46,6 +50,14 @@ class Publish(Run):
     def has_begun_here(self) -> bool:
         own = [job for job in self.endings if job != self.start]
         return any(job.record.exists() for job in (self, *own, self.in_round(Select, 1)))
+
+    @cached_property
+    def code(self) -> Recipe:
+        """The versions and edits of all of alqa that decides the run and its scores."""
+        _, versions, edits = code_of((parts.metrics(self.task),))
+        for job in jobs_behind(self.endings):
+            versions, edits = versions | job.recipe.versions, edits | job.recipe.edits
+        return Recipe({}, {}, versions, edits)
 
     def place_in(self, figures: Path) -> Path:
         """Its files there are named so, with the digest of their content after it."""
@@ -66,12 +78,16 @@ class Publish(Run):
     def upstream(self) -> list[Job]:
         return [*self.endings, *([self.leaks] if self.leaks else [])]
 
-    def settings(self) -> Any:
-        named = self.task.grouping, self.variant.is_recommended
-        return identity(self, exclude_defaults=True), named
+    def settings(self) -> dict[str, Any]:
+        named = {"group_by": self.task.grouping, "recommended": self.variant.is_recommended}
+        return named | {"the run": digest(identity(self, exclude_defaults=True))}
 
-    def code(self) -> list[str | None]:
-        return [self.task.metrics_code, getattr(self.task, "survey_code", None)]
+    def parts(self) -> list[Part]:
+        return [parts.metrics(self.task), parts.learner(self.task, self.task.learner.survey)]
+
+    def changes(self) -> list[str]:
+        """The run's own jobs say what has changed in it."""
+        return [line for line in super().changes() if not line.startswith("the run ")]
 
     def estimate(self) -> Estimate:
         predictions = (1 + self.rounds) * self.split.sizes.test
@@ -87,18 +103,3 @@ def runs(workspace: Workspace, dataset: str | None = None) -> Iterator[Publish]:
             for filter in ("none",) if strategy.use == FULL else experiment.filters:
                 for seed in experiment.seeds:
                     yield Publish(workspace, *setup, str(seed), strategy.name, filter)
-
-
-def jobs_behind(ends: Iterable[Job]) -> list[Job]:
-    """The given jobs and all that they follow, in an order in which they could run."""
-    ordered: dict[Job, None] = {}
-
-    def visit(job: Job) -> None:
-        if job not in ordered:
-            for each in job.upstream():
-                visit(each)
-            ordered[job] = None
-
-    for end in ends:
-        visit(end)
-    return list(ordered)

@@ -3,15 +3,16 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 from alqa.core.files import md5
-from alqa.workflow.cache.fingerprint import PACKAGE
+from alqa.workflow.cache.fingerprint import digest
+from alqa.workflow.cache.versions import Part, drawing_files
 from alqa.workflow.config.workspace import Workspace
 from alqa.workflow.cost.estimates import Estimate
-from alqa.workflow.jobs.job import Job
-from alqa.workflow.jobs.publish import jobs_behind, runs
+from alqa.workflow.jobs import parts
+from alqa.workflow.jobs.job import Job, jobs_behind
+from alqa.workflow.jobs.publish import runs
 from alqa.workflow.jobs.sources import SplitData
 from alqa.workflow.results.published import reused
 
@@ -48,7 +49,7 @@ class Collect(ReportJob):
     def upstream(self) -> list[Job]:
         return [run for run in runs(self.workspace) if run not in reused(self.workspace)]
 
-    def settings(self) -> Any:
+    def settings(self) -> dict[str, Any]:
         study = self.workspace.study
         # By data set, whose order does not count.
         datasets: dict[str, list[Any]] = {name: [] for name in study.datasets}
@@ -57,15 +58,16 @@ class Collect(ReportJob):
             keys = task.experiment.model_dump(exclude_defaults=True)
             datasets[setup.dataset].append((setup.learner, keys, shown))
         published = sorted(path.name for path in reused(self.workspace).values())
-        return study.description, study.paper, datasets, published
+        return {"the study": digest([study.description, study.paper, datasets, published])}
 
-    def code(self) -> list[str | None]:
+    def parts(self) -> list[Part]:
         tasks = self.workspace.tasks.values()
-        return [
-            name
-            for task in tasks
-            for name in (task.metrics_code, task.pictures, task.metric_example)
-        ]
+        shown = (name for task in tasks for name in (task.pictures, task.metric_example))
+        return [*map(parts.metrics, tasks), Part("stage", self.SCRIPT, tuple(shown))]
+
+    def changes(self) -> list[str]:
+        found = super().changes()
+        return ["the study has changed" if each.startswith("the study") else each for each in found]
 
     def estimate(self) -> Estimate:
         datasets = self.workspace.study.datasets
@@ -84,9 +86,8 @@ class Draw(ReportJob):
     def upstream(self) -> list[Job]:
         return [Collect(self.workspace)]
 
-    def code(self) -> list[Path]:
-        files = [*(PACKAGE / "analysis").rglob("*.*"), PACKAGE / "core/references.bib"]
-        return [path for path in files if path.suffix in (".csv", ".jinja", ".bib")]
+    def parts(self) -> list[Part]:
+        return [Part("stage", self.SCRIPT, tuple(drawing_files()))]
 
     def estimate(self) -> Estimate:
         figures = 5 + 2 * len(self.workspace.tasks)
@@ -98,9 +99,9 @@ def jobs(workspace: Workspace) -> list[Job]:
     return jobs_behind([Draw(workspace)])
 
 
-def outdated(workspace: Workspace) -> list[Job]:
-    """The finished jobs whose settings, code or data have changed since."""
-    return [job for job in jobs(workspace) if job.must_run_again()]
+def outdated(workspace: Workspace) -> dict[Job, list[str]]:
+    """The finished jobs that must run again, each with what has changed in its own recipe."""
+    return {job: job.changes() for job in jobs(workspace) if job.must_run_again()}
 
 
 def unsettled(workspace: Workspace) -> set[Job]:

@@ -1,17 +1,20 @@
-"""The jobs of a round: score, select and train."""
+"""The jobs of a round: score, select, annotate and train."""
 
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from alqa.core.task import EMBEDDINGS
+from alqa.core.files import md5
+from alqa.core.learner import EMBEDDINGS
 from alqa.loop.picks import read_rows
-from alqa.workflow.cache.fingerprint import Keys, digest
+from alqa.workflow.cache.fingerprint import digest
+from alqa.workflow.cache.versions import Part
 from alqa.workflow.cost.estimates import EVIDENCE_IN_MEMORY, Estimate
+from alqa.workflow.jobs import parts
 from alqa.workflow.jobs.job import Job
 from alqa.workflow.jobs.preparation import Embed
 from alqa.workflow.jobs.runs import RUN, Run
-from alqa.workflow.jobs.start import SHARED, SeededJob, Start, Training
+from alqa.workflow.jobs.start import LABELS, SHARED, SeededJob, Start, Training
 
 PLANE = frozenset({"nll", "embeddings"})
 """The evidence behind an example's uncertainty and diversity."""
@@ -36,11 +39,9 @@ class RoundJob(Run):
         return self.in_round(Train, self.round - 1) if self.round > 1 else self.start
 
     @property
-    def earlier_picks(self) -> list[Path]:
-        return [
-            self.start.picks,
-            *(self.in_round(Select, each).picks for each in range(1, self.round)),
-        ]
+    def earlier_labels(self) -> list[Path]:
+        jobs = [self.start, *(self.in_round(Annotate, each) for each in range(1, self.round))]
+        return [job.labels_file for job in jobs]
 
     def readers(self) -> list[Job]:
         later: list[Job] = []
@@ -51,8 +52,8 @@ class RoundJob(Run):
         return [job for job in later if own.intersection(job.temporary_inputs())]
 
     def jobs_in_submission(self, whole_run: bool) -> int:
-        passes = self.task.passes_for(self.in_round(Select, self.round).reads)
-        return (self.rounds if whole_run else 1) * (len(passes) + 2)
+        passes = self.task.learner.passes_for(self.in_round(Select, self.round).reads)
+        return (self.rounds if whole_run else 1) * (len(passes) + 3)
 
 
 @dataclass(frozen=True)
@@ -77,15 +78,15 @@ class Scoring(SeededJob):
         return self.start
 
     @property
-    def earlier_picks(self) -> list[Path]:
-        return [self.start.picks]
+    def earlier_labels(self) -> list[Path]:
+        return [self.start.labels_file]
 
     def sibling(self, name: str) -> "Scoring":
         raise NotImplementedError
 
     @property
     def earlier_passes(self) -> list["Scoring"]:
-        after = self.task.passes[self.pass_name].after
+        after = self.task.learner.passes[self.pass_name].after
         return [self.sibling(after)] if after else []
 
     def upstream(self) -> list[Job]:
@@ -98,16 +99,18 @@ class Scoring(SeededJob):
             *(job.evidence for job in self.earlier_passes),
         ]
 
-    def settings(self) -> Any:
-        own = self.task.passes[self.pass_name]
-        unread = {"plane", "encoder", *(() if own.members else ("members",))}
-        return own.function, self.draws, Keys(self.experiment.scoring.model_dump(exclude=unread))
+    def settings(self) -> dict[str, Any]:
+        own = self.task.learner.passes[self.pass_name]
+        return (
+            {"pass": self.pass_name} | self.draws | self.read("scoring.candidates", *own.settings)
+        )
 
-    def code(self) -> list[str]:
-        return [self.task.learner, self.task.passes[self.pass_name].function]
+    def parts(self) -> list[Part]:
+        learner = self.task.learner
+        return [parts.learner(self.task, learner.code, learner.passes[self.pass_name].function)]
 
     def estimate(self) -> Estimate:
-        sizes, own = self.split.sizes, self.task.passes[self.pass_name]
+        sizes, own = self.split.sizes, self.task.learner.passes[self.pass_name]
         readings = sizes.scored * (self.experiment.scoring.members if own.members else 1)
         memory, evidence = EVIDENCE_IN_MEMORY * sizes.scored, sizes.scored * own.bytes_each
         return self.reading(readings) + Estimate(memory=memory, live=evidence, passes=1)
@@ -124,7 +127,7 @@ class ScoreStart(Scoring):
     @classmethod
     def of(cls, job: SeededJob, name: str) -> "ScoreStart":
         drawn = job.experiment.scoring.candidates or job.experiment.pool_per_seed
-        seeded = job.task.passes[name].members or drawn
+        seeded = job.task.learner.passes[name].members or drawn
         return cls(job.workspace, *job.setup, job.seed if seeded else job.start.seed, name)
 
     @property
@@ -169,14 +172,14 @@ class Select(RoundJob):
 
     @property
     def scores(self) -> list[Scoring]:
-        names = self.task.passes_for(self.reads)
+        names = self.task.learner.passes_for(self.reads)
         if self.round == 1:
             return [ScoreStart.of(self, name) for name in names]
         return [self.in_round(Score, self.round, name) for name in names]
 
     @property
     def embed(self) -> Embed | None:
-        wanted = self.task.embed and self.reads.intersection(EMBEDDINGS)
+        wanted = self.task.learner.embed and self.reads.intersection(EMBEDDINGS)
         return Embed.of(self.workspace, self.setup) if wanted else None
 
     def upstream(self) -> list[Job]:
@@ -185,11 +188,13 @@ class Select(RoundJob):
     def temporary_inputs(self) -> list[Path]:
         return [job.evidence for job in self.scores]
 
-    def settings(self) -> Any:
-        return self.selection_settings(), self.experiment.budget.size(self.round), self.keeps_plane
+    def settings(self) -> dict[str, Any]:
+        own = {"budget.batch": self.experiment.budget.size(self.round)}
+        return self.selection_settings() | own | {"scoring.plane": self.keeps_plane}
 
-    def code(self) -> list[str | Path]:
-        return [*self.selection_code(), *([PLANE_FUNCTION] if self.keeps_plane else [])]
+    def parts(self) -> list[Part]:
+        plane = [Part("stage", self.SCRIPT, (PLANE_FUNCTION,))] if self.keeps_plane else []
+        return [*self.selection_parts(), *plane]
 
     def deliverables(self) -> list[Path]:
         return [self.picks]
@@ -207,6 +212,39 @@ class Select(RoundJob):
 
 
 @dataclass(frozen=True)
+class Annotate(RoundJob):
+    """The oracle labels the batch."""
+
+    NAME = SCRIPT = "annotate"
+    OUTPUTS = (LABELS,)
+
+    @property
+    def select(self) -> Select:
+        return self.in_round(Select, self.round)
+
+    @property
+    def labels_file(self) -> Path:
+        return self.folder / LABELS
+
+    def upstream(self) -> list[Job]:
+        return [self.select, *self.oracle_sources]
+
+    def settings(self) -> dict[str, Any]:
+        return self.read("oracle") | {"seed": self.seed}
+
+    def parts(self) -> list[Part]:
+        return parts.oracle(self.task)
+
+    def deliverables(self) -> list[Path]:
+        return [self.labels_file]
+
+    def outcome(self, cause: str, upstream: dict[Job, str]) -> str:
+        """The picks decide the gold labels."""
+        picks = upstream[self.select]
+        return digest([md5(self.labels_file), picks]) if self.experiment.oracle else picks
+
+
+@dataclass(frozen=True)
 class Train(RoundJob, Training):
     SCRIPT = "train"
     OUTPUTS = ("predictions.json", "model/")
@@ -215,6 +253,10 @@ class Train(RoundJob, Training):
     @property
     def select(self) -> Select:
         return self.in_round(Select, self.round)
+
+    @property
+    def annotate(self) -> Annotate:
+        return self.in_round(Annotate, self.round)
 
     @property
     def checkpoint(self) -> Path:
@@ -229,15 +271,15 @@ class Train(RoundJob, Training):
         return None if self.experiment.training.restart else self.last_trained.checkpoint
 
     def upstream(self) -> list[Job]:
-        return [self.select]
+        return [self.annotate]
 
     def temporary_inputs(self) -> list[Path]:
         return [self.goes_on_from] if self.goes_on_from else []
 
-    def settings(self) -> Any:
+    def settings(self) -> dict[str, Any]:
         # Batches of 20 and of 21 words can be the same picks, with other numbers of updates.
-        updates = [] if self.updates_by_rate is None else [self.updates_by_rate]
-        return self.draws, self.round, self.training_settings, *updates
+        own = {"round": self.round, "updates": self.updates_by_rate}
+        return self.draws | own | self.training_settings
 
     def temporary_outputs(self) -> list[Path]:
         return [] if self.keeps_checkpoint else [self.checkpoint]

@@ -6,16 +6,17 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from alqa.core.learner import Pass
 from alqa.core.settings import FULL, Strategy
 from alqa.loop.catalogue import DESCRIBED
 from alqa.loop.selection import Selector
-from alqa.strategies.catalogue import find_filter
-from alqa.workflow.cache.fingerprint import Keys
+from alqa.workflow.cache.versions import Part
 from alqa.workflow.config.study import Setup
 from alqa.workflow.config.workspace import Workspace
 from alqa.workflow.cost.estimates import EVIDENCE_IN_MEMORY, Estimate
+from alqa.workflow.jobs import parts
 from alqa.workflow.jobs.job import Job
-from alqa.workflow.jobs.start import RUNS, SeededJob
+from alqa.workflow.jobs.start import LABELS, RUNS, SeededJob
 
 RUN = "{setup}/{strategy}/{filter}/seed-{seed}"
 SECONDS_A_FIT, EXAMPLES_A_SECOND, STORED_PREDICTION_BYTES = 0.02, 100_000, 4
@@ -60,14 +61,16 @@ class Run(SeededJob):
     def lane(self) -> tuple[str, Hashable] | None:
         return RUNS, (self.setup, self.seed, self.strategy, self.filter)
 
-    def selection_code(self) -> list[str | Path]:
-        described = [DESCRIBED[name] for name in {"ids", *self.needs} if name in DESCRIBED]
-        labels = [self.task.labels_code] if "labelled_labels" in self.needs else []
-        return [*self.selector.method.files, find_filter(self.filter).file, *described, *labels]
+    def selection_parts(self) -> list[Part]:
+        described = sorted({DESCRIBED[name] for name in {"ids", *self.needs} if name in DESCRIBED})
+        labels = [parts.labels(self.task)] if "labelled_labels" in self.needs else []
+        stage = Part("stage", self.SCRIPT, tuple(described))
+        return [*parts.strategy(self.selector), stage, *labels]
 
-    def selection_settings(self) -> Any:
-        drawn = self.draws, self.experiment.budget.in_words, self.experiment.scoring.candidates
-        return self.variant.use, self.variant.options, self.filter, drawn
+    def selection_settings(self) -> dict[str, Any]:
+        own = {"strategy": self.variant.use, "options": self.variant.options, "filter": self.filter}
+        in_words = {"budget in words": self.experiment.budget.in_words}
+        return own | self.draws | in_words | self.read("scoring.candidates")
 
     def in_round(self, kind: Callable[..., Job], number: int, *more: str) -> Any:
         """The run's job of that kind in a round."""
@@ -92,30 +95,40 @@ class Trajectory(Run):
 
     FOLDER = RUN
     NAME = SCRIPT = "trajectory"
-    OUTPUTS = ("initial.csv", "selected.csv", "rounds.npz")
+    OUTPUTS = ("initial.csv", "selected.csv", LABELS, "rounds.npz")
 
     def upstream(self) -> list[Job]:
-        return self.prepared
+        return [*self.prepared, *self.oracle_sources]
 
     def deliverables(self) -> list[Path]:
         return self.outputs()
 
-    def settings(self) -> Any:
-        budget, task = self.experiment.budget, self.task
-        return (
-            self.selection_settings(),
-            (budget.initial, budget.same_initial, budget.sizes),
-            Keys(self.experiment.scoring.model_dump(exclude={"plane", "encoder"})),
-            (self.start.seed, self.learner_settings, self.training_settings),
-            (task.predicts, task.kept_each_round),
-        )
+    @property
+    def passes(self) -> list[Pass]:
+        learner = self.task.learner
+        return [learner.passes[name] for name in learner.passes_for(self.needs)]
 
-    def code(self) -> list[str | Path]:
-        passes = [self.task.passes[name].function for name in self.task.passes_for(self.needs)]
-        return [*self.training_code, *passes, *([] if self.is_full else self.selection_code())]
+    def settings(self) -> dict[str, Any]:
+        return {
+            **self.selection_settings(),
+            **self.initial_settings,
+            **self.read("oracle", *(key for each in self.passes for key in each.settings)),
+            **self.learner_settings,
+            **self.training_settings,
+            "budget.batch": self.experiment.budget.sizes,
+            "the starting model's seed": self.start.seed,
+        }
+
+    def parts(self) -> list[Part]:
+        passes = parts.learner(self.task, *(each.function for each in self.passes))
+        selection = [] if self.is_full else self.selection_parts()
+        return [*self.training_parts, *parts.oracle(self.task), passes, *selection]
 
     def estimate(self) -> Estimate:
-        sizes, passes = self.split.sizes, self.rounds * len(self.task.passes_for(self.needs))
+        sizes, passes = (
+            self.split.sizes,
+            self.rounds * len(self.task.learner.passes_for(self.needs)),
+        )
         read = (1 + self.rounds) * sizes.test + passes * sizes.scored
         return Estimate(
             self.rounds * SECONDS_A_FIT + read / EXAMPLES_A_SECOND,

@@ -3,13 +3,14 @@
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from alqa.core.files import md5, read_json
 from alqa.core.task import Task
 from alqa.data.location import Source
 from alqa.tasks.neural.hub import model_files
-from alqa.workflow.cache.fingerprint import Keys, digest
+from alqa.workflow.cache.fingerprint import digest
+from alqa.workflow.cache.versions import Part
 from alqa.workflow.config.workspace import Workspace, key, source_key
 from alqa.workflow.cost.estimates import (
     BYTES_A_WORD,
@@ -21,7 +22,14 @@ from alqa.workflow.cost.estimates import (
     usual_words,
 )
 from alqa.workflow.cost.shapes import BASE, Shape, shape_in
+from alqa.workflow.jobs import parts
 from alqa.workflow.jobs.job import DatasetJob, Job
+
+SLICE = ("source", "skip", "first", "sample", "seed")
+SPLIT_SETTINGS = (
+    *(f"{part}.{key}" for part in ("pool", "test", "split") for key in SLICE),
+    *("test.drop_near_repeats", "split.drop_near_repeats", "split.test", "split.pool"),
+)
 
 
 class Extent(NamedTuple):
@@ -40,8 +48,8 @@ class FetchSource(Job):
     OUTPUTS = ("examples.arrow",)
 
     @classmethod
-    def of(cls, workspace: Workspace, name: str, task: Task) -> "FetchSource":
-        return cls(workspace, source_key(name, task))
+    def of(cls, workspace: Workspace, name: str, task: Task, for_oracle: bool = False) -> Self:
+        return cls(workspace, source_key(name, task, for_oracle))
 
     @property
     def source(self) -> Source:
@@ -60,14 +68,23 @@ class FetchSource(Job):
     def extent(self) -> "Extent":
         return self.workspace.foreseen.get(self) or extent_of(self, self.finished_at)
 
-    def settings(self) -> Any:
+    def settings(self) -> dict[str, Any]:
         source = self.source
-        reading = Keys(source.task.experiment.reading.model_dump(exclude={"columns"}))
-        shape = str(source.schema), source.roles, source.named_columns, source.languages
-        return source.fingerprint(), shape, reading
+        return parts.settings_of(source.task, *source.task.reading_settings) | {
+            "reading.columns": source.named_columns,
+            "languages": source.languages,
+            "the task's columns": digest([str(source.schema), source.roles]),
+        }
 
-    def code(self) -> list[str]:
-        return [self.source.reader, self.source.task.labels_code]
+    def files(self) -> dict[str, Any]:
+        return {self.source.name: self.source.fingerprint()}
+
+    def parts(self) -> list[Part]:
+        reader = self.source.reader
+        return [
+            Part("reader", reader.rpartition(".")[2], (reader,)),
+            parts.labels(self.source.task),
+        ]
 
     def outcome(self, cause: str, upstream: dict[Job, str]) -> str:
         return md5(self.examples)
@@ -106,11 +123,14 @@ class FetchModel(Job):
     def shape(self) -> Shape:
         return self.workspace.foreseen.get(self) or shape_of(self, self.finished_at) or BASE
 
-    def settings(self) -> Any:
+    @cached_property
+    def checksums(self) -> dict[str, str] | None:
+        """Of a folder's files. A model on the hub goes by its name."""
         origin = self.workspace.model(self.name)
-        if isinstance(origin, str):
-            return origin
-        return {path.name: md5(path) for path in model_files(origin)}
+        return None if isinstance(origin, str) else {p.name: md5(p) for p in model_files(origin)}
+
+    def files(self) -> dict[str, Any]:
+        return {self.name: self.checksums}
 
     def estimate(self) -> Estimate:
         size = self.shape.bytes
@@ -135,8 +155,8 @@ class SplitData(DatasetJob):
 
     @cached_property
     def sources(self) -> list[FetchSource]:
-        parts = self.experiment.slices
-        return [FetchSource.of(self.workspace, part.source, self.task) for part in parts]
+        slices = self.experiment.slices
+        return [FetchSource.of(self.workspace, each.source, self.task) for each in slices]
 
     @property
     def sizes(self) -> Sizes:
@@ -154,15 +174,15 @@ class SplitData(DatasetJob):
     def upstream(self) -> list[Job]:
         return [*self.sources]
 
-    def settings(self) -> Any:
-        task, experiment = self.task, self.experiment
-        slices = [Keys(part.model_dump()) for part in experiment.slices]
-        shape = task.context, task.strata, task.leaks, task.drops_leaks
-        checked_by = Keys(experiment.model_dump(include=set(task.learner_keys) - {"model"}))
-        return slices, task.grouping if experiment.split else None, shape, checked_by
+    def settings(self) -> dict[str, Any]:
+        task = self.task
+        return self.read(*SPLIT_SETTINGS, *task.label_settings) | {
+            "group_by": self.experiment.split and task.grouping,
+            "the task's groups": [task.context, task.strata, task.leaks, task.drops_leaks],
+        }
 
-    def code(self) -> list[str]:
-        return [self.task.labels_code]
+    def parts(self) -> list[Part]:
+        return [parts.labels(self.task)]
 
     def estimate(self) -> Estimate:
         sizes = self.sizes

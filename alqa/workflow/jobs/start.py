@@ -5,16 +5,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from alqa.core import examples
+from alqa.core.plugins import texts_in
 from alqa.core.settings import FULL
-from alqa.loop.picks import read_rows
-from alqa.loop.round import Round
+from alqa.loop.oracles import Oracle, oracle_of
+from alqa.loop.outputs import read_labels
+from alqa.loop.round import NO_ROWS, Round
 from alqa.loop.training import StartingModel
-from alqa.workflow.cache.fingerprint import Keys, digest
+from alqa.workflow.cache.code import hash_of
+from alqa.workflow.cache.fingerprint import digest
+from alqa.workflow.cache.versions import Part
 from alqa.workflow.config.study import Setup
-from alqa.workflow.config.workspace import learner_settings
 from alqa.workflow.cost.estimates import (
     FLOAT,
     PREDICTION_BYTES,
@@ -25,14 +26,18 @@ from alqa.workflow.cost.estimates import (
     trained_weights,
 )
 from alqa.workflow.cost.shapes import Shape
+from alqa.workflow.jobs import parts
 from alqa.workflow.jobs.job import DatasetJob, Job
 from alqa.workflow.jobs.preparation import Cache, Tokenise
 from alqa.workflow.jobs.pretraining import starting_model
-from alqa.workflow.jobs.sources import FetchModel, SplitData, model_digest
+from alqa.workflow.jobs.sources import FetchModel, FetchSource, SplitData, model_digest
 
 ANY_SEED = "any"
 """In place of a seed, for work that no seed changes."""
 SHARED = "{setup}/_shared/seed-{seed}"
+LABELS = "labels.jsonl"
+ANSWERS = "_answers"
+"""Beside the studies' results, as all of them share what a user's oracle has answered."""
 RUNS = "runs"
 """The stage after round 0."""
 
@@ -62,7 +67,7 @@ class SeededJob(DatasetJob):
     @property
     def tokens(self) -> Tokenise | SplitData:
         """The job whose examples the learner reads."""
-        return Tokenise.of(self.workspace, self.setup) if self.task.encoder else self.split
+        return Tokenise.of(self.workspace, self.setup) if self.task.learner.encoder else self.split
 
     @property
     def cache(self) -> Cache | None:
@@ -71,40 +76,74 @@ class SeededJob(DatasetJob):
     @property
     def prepared(self) -> list[Job]:
         """What a first training follows."""
-        base = [] if self.task.built_in_models else [starting_model(self.workspace, self.task)]
+        base = [starting_model(self.workspace, self.task)] if self.task.learner.uses_model else []
         return [self.tokens, *base, *([self.cache] if self.cache else [])]
 
     @property
+    def has_initial(self) -> bool:
+        """Whether round 0 has any labels."""
+        return bool(self.experiment.budget.initial or self.task.strata)
+
+    @property
     def start(self) -> "Start":
-        seeded = self.experiment.budget.initial or self.experiment.output_layer_per_seed
+        seeded = self.has_initial or self.experiment.output_layer_per_seed
         return Start(self.workspace, *self.setup, self.seed if seeded else ANY_SEED)
 
     @property
     def starting_model(self) -> StartingModel:
-        built_in = self.task.built_in_models
-        folder = None if built_in else starting_model(self.workspace, self.task).model
+        uses_model = self.task.learner.uses_model
+        folder = starting_model(self.workspace, self.task).model if uses_model else None
         cache = self.cache.activations if self.cache else None
         return StartingModel(self.task, folder, self.start.seed_value, cache)
 
     @property
-    def draws(self) -> Any:
+    def draws(self) -> dict[str, Any]:
         """What decides which examples the seed meets."""
-        return self.seed, self.experiment.pool_per_seed
+        return {"seed": self.seed} | self.read("pool_per_seed")
 
     @property
-    def learner_settings(self) -> Any:
-        return self.task.learner, Keys(learner_settings(self.task))
+    def learner_settings(self) -> dict[str, Any]:
+        learner = self.task.learner
+        named = {"the learner": parts.learner_name(self.task)}
+        return named | self.read(*learner.settings, *learner.decoding)
 
     @property
-    def training_settings(self) -> Any:
-        keys = Keys(self.experiment.training.model_dump())
-        return (keys, self.task.grouping) if self.experiment.training.averaging else keys
-
-    @property
-    def training_code(self) -> list[str]:
+    def training_settings(self) -> dict[str, Any]:
         """The share of averaging is chosen by the main metric, on folds of the task's groups."""
-        averages = self.experiment.training.averaging
-        return [self.task.learner, *([self.task.metrics_code] if averages else [])]
+        own = self.read("training.restart", *self.task.learner.training)
+        if not self.experiment.training.averaging:
+            return own
+        keys = "training.averaging.shares", "training.averaging.folds", "metric"
+        return own | self.read(*keys) | {"group_by": self.task.grouping}
+
+    @property
+    def initial_settings(self) -> dict[str, Any]:
+        in_words = {"budget in words": self.experiment.budget.in_words}
+        return self.draws | self.read("budget.initial", "budget.same_initial") | in_words
+
+    @property
+    def training_parts(self) -> list[Part]:
+        averages = [parts.metrics(self.task)] if self.experiment.training.averaging else []
+        encoder = self.task.learner.encoder if self.experiment.oracle else None  # of its labels
+        return [parts.learner(self.task, self.task.learner.code, encoder), *averages]
+
+    @property
+    def oracle_sources(self) -> list[FetchSource]:
+        """The pool's file, read with the labels in the oracle's column."""
+        name = self.experiment.slices[0].source
+        has_column = self.task.oracle_columns
+        return [FetchSource.of(self.workspace, name, self.task, True)] if has_column else []
+
+    @property
+    def oracle(self) -> Oracle:
+        column = next((job.examples for job in self.oracle_sources), None)
+        options = texts_in(self.read("oracle"))
+        files = [self.workspace.snapshot.files.get(name) for name in options]
+        code = hash_of(
+            parts.users_files(self.read("oracle.use")["oracle.use"], self.workspace.folder)
+        )
+        asked = digest([self.read("oracle"), code, list(filter(None, files))])
+        return oracle_of(self.task, column, self.workspace.results_dir / ANSWERS / asked)
 
     @property
     def shape(self) -> Shape:
@@ -112,21 +151,22 @@ class SeededJob(DatasetJob):
 
     @property
     def is_cached(self) -> bool:
-        return bool(self.experiment.training.top_layers and self.task.caches_frozen_layers)
+        return bool(self.experiment.training.top_layers and self.task.learner.caches_frozen_layers)
 
     def reading(self, examples: float) -> Estimate:
         """Of predicting or scoring so many."""
         share = top_share(self.shape, self.experiment.training) if self.is_cached else 1
         tokens = examples * self.split.sizes.tokens_each
-        return reading(self.shape, tokens, share, self.task.decoding_passes)
+        return reading(self.shape, tokens, share, self.task.learner.decoding_passes)
 
     @property
     def lane(self) -> tuple[str, Hashable] | None:
         return self.SCRIPT, (self.setup, self.seed)
 
-    def round_on(self, pool: Path, picks: list[Path]) -> Round:
-        labelled = np.concatenate([np.empty(0, int), *map(read_rows, picks)])
-        return Round(self.experiment, examples.read(pool), labelled, self.seed_value, self.number)
+    def round_on(self, pool: Path, labels: list[Path]) -> Round:
+        """With the labels in those files."""
+        this = Round(self.experiment, examples.read(pool), NO_ROWS, self.seed_value, self.number)
+        return this.with_labels(read_labels(labels))
 
 
 @dataclass(frozen=True)
@@ -158,8 +198,8 @@ class Training(SeededJob):
     def deliverables(self) -> list[Path]:
         return [self.predictions]
 
-    def code(self) -> list[str]:
-        return self.training_code
+    def parts(self) -> list[Part]:
+        return self.training_parts
 
     def estimate(self) -> Estimate:
         sizes, training = self.split.sizes, self.experiment.training
@@ -176,7 +216,7 @@ class Start(Training):
 
     FOLDER = SHARED
     SCRIPT = "start"
-    OUTPUTS = ("predictions.json", "initial.csv", "model/")
+    OUTPUTS = ("predictions.json", "initial.csv", LABELS, "model/")
     number = 0
 
     @property
@@ -184,22 +224,23 @@ class Start(Training):
         return self.folder / "initial.csv"
 
     @property
+    def labels_file(self) -> Path:
+        return self.folder / LABELS
+
+    @property
     def checkpoint(self) -> Path | None:
-        return self.folder / "model" if self.experiment.budget.initial else None
+        return self.folder / "model" if self.has_initial else None
 
     def upstream(self) -> list[Job]:
-        return self.prepared
+        return [*self.prepared, *(self.oracle_sources if self.has_initial else [])]
 
-    def settings(self) -> Any:
-        budget = self.experiment.budget
-        trained = (
-            budget.initial,
-            budget.in_words,
-            budget.same_initial,
-            self.draws,
-            self.training_settings,
-        )
-        return self.seed, self.learner_settings, trained if budget.initial else None
+    def parts(self) -> list[Part]:
+        untrained = [parts.learner(self.task, self.task.learner.code)]
+        return self.training_parts + parts.oracle(self.task) if self.has_initial else untrained
+
+    def settings(self) -> dict[str, Any]:
+        trained = self.initial_settings | self.read("oracle") | self.training_settings
+        return {"seed": self.seed} | self.learner_settings | (trained if self.has_initial else {})
 
     def outcome(self, cause: str, upstream: dict[Job, str]) -> str:
         return digest([cause, model_digest(self.checkpoint)]) if self.checkpoint else cause
@@ -225,10 +266,14 @@ class Full(Training):
         )
 
     def upstream(self) -> list[Job]:
-        return self.prepared
+        return [*self.prepared, *self.oracle_sources]
 
-    def settings(self) -> Any:
-        return self.draws, self.start.seed, self.learner_settings, self.training_settings
+    def settings(self) -> dict[str, Any]:
+        model = self.learner_settings | {"the starting model's seed": self.start.seed}
+        return self.draws | model | self.read("oracle") | self.training_settings
+
+    def parts(self) -> list[Part]:
+        return self.training_parts + parts.oracle(self.task)
 
     @property
     def lane(self) -> tuple[str, Hashable] | None:

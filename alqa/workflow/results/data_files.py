@@ -41,11 +41,14 @@ DECIMALS = 6
 @dataclass(frozen=True, eq=False)
 class Collection:
     workspace: Workspace
+    with_old_versions: bool = False
+    """A run that is outdated only by a part's version is shown, and marked."""
 
     @cached_property
     def by_dataset(self) -> dict[str, list[Outcome]]:
         return {
-            name: list(outcomes(self.workspace, name)) for name in self.workspace.study.datasets
+            name: list(outcomes(self.workspace, name, self.with_old_versions))
+            for name in self.workspace.study.datasets
         }
 
     @property
@@ -105,5 +108,7 @@ class Collection:
                     with atomic(own) as scratch:
                         shutil.copyfile(each.file, scratch)
                 for other in set(each.run.files_in(figures)) - {own}:
-                    if is_same(each.run, read_about(other).identity):
+                    about, made = read_about(other), each.content.about
+                    is_same_code = (about.parts, about.edits) == (made.parts, made.edits)
+                    if is_same_code and is_same(each.run, about.identity):
                         other.unlink()

@@ -1,22 +1,27 @@
-"""What makes two runs the same experiment, whichever code and machine ran them."""
+"""What makes two runs the same experiment, whichever machine ran them."""
 
 from functools import cache
 from typing import Any
 
-from alqa.workflow.cache.fingerprint import PACKAGE, digest, parse
+from alqa.core.plugins import texts_in
+from alqa.workflow.cache.code import hash_of, shipped_name
+from alqa.workflow.cache.fingerprint import digest
 from alqa.workflow.config.study import Setup
 from alqa.workflow.config.workspace import Workspace
+from alqa.workflow.jobs import parts
 from alqa.workflow.jobs.runs import Run
 from alqa.workflow.jobs.sources import FetchModel, FetchSource
 
 ELSEWHERE: dict[str, Any] = {
     **dict.fromkeys(("seeds", "strategies", "filters", "keep_last_checkpoint", "model"), True),
+    "metric": True,
     **{part: {"source"} for part in ("pool", "test", "split")},
     "budget": {"batch", "rounds", "unit"},
     "scoring": {"plane", "encoder"},
     "pretraining": {"data": {"source"}},
 }
 """Keys that change no result, or that count by what they stand for and not by their spelling."""
+OWN_CODE = ("learner.use", "oracle.use", "metric")
 
 
 def identity(run: Run, exclude_defaults: bool = False) -> dict[str, Any]:
@@ -30,14 +35,20 @@ def identity(run: Run, exclude_defaults: bool = False) -> dict[str, Any]:
         "options": digest(run.variant.options),
         "sizes": [] if run.is_full else list(budget.sizes),
         "in_words": budget.in_words,
+        **named_files(run),
     }
+
+
+def named_files(run: Run) -> dict[str, Any]:
+    checksums = run.workspace.snapshot.files
+    options = texts_in([run.variant.options, run.read("learner", "oracle")])
+    return {f"file {name}": checksums[name] for name in options if name in checksums}
 
 
 def strategy_hash(run: Run) -> str | None:
     """Of a user's own strategy: its file and the local modules that it imports."""
-    if run.is_full or run.selector.method.file.is_relative_to(PACKAGE / "strategies"):
-        return None
-    return digest(sorted(parse(path)[0].digest for path in run.selector.method.files))
+    is_own = not run.is_full and not shipped_name(run.selector.method.file)
+    return hash_of(run.selector.method.files) if is_own else None
 
 
 @cache
@@ -48,10 +59,17 @@ def setup_identity(workspace: Workspace, setup: Setup, exclude_defaults: bool) -
         experiment.model_dump(mode="json", exclude=ELSEWHERE, exclude_defaults=exclude_defaults)
     )
     models = {"model": experiment.model} | (
-        {"encoder": experiment.scoring.encoder} if task.embed else {}
+        {"encoder": experiment.scoring.encoder} if task.learner.embed else {}
     )
     for key, name in models.items():
-        found[key] = name if task.built_in_models else FetchModel.of(workspace, name).settings()
+        found[key] = (task.learner.uses_model and FetchModel.of(workspace, name).checksums) or name
+    uses = {key: use for key, use in experiment.values_of(*OWN_CODE).items() if use}
+    for key, use in uses.items():
+        if files := parts.users_files(use, experiment.folder):
+            found[key] = f"{use.rpartition(':')[2]} {hash_of(files)}"
+    # Every built-in metric is stored, so the main one matters only where training goes by it.
+    if experiment.training.averaging and experiment.metric:
+        found.setdefault("metric", experiment.metric)
     pretraining = [experiment.pretraining.data] if experiment.pretraining else []
     for number, part in enumerate(experiment.slices + pretraining):
         found[f"name.{number}"] = part.source
@@ -76,6 +94,8 @@ def is_same(run: Run, stored: dict[str, Any]) -> bool:
     # A source goes by its name only where its checksum cannot be had.
     named = {key.replace("data.", "name.") for key in today if key.startswith("data.")}
     today = {key: value for key, value in today.items() if key not in named}
+    if "metric" in stored and "metric" not in today and run.experiment.training.averaging:
+        return False
     return all(
         stored[key] == value if key in stored else key not in chosen for key, value in today.items()
     )

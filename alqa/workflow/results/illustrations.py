@@ -8,6 +8,7 @@ import pandas as pd
 from alqa.analysis.csv_files import read_csv
 from alqa.core.examples import read, take
 from alqa.loop.outputs import read_arrays
+from alqa.loop.trajectory import kept_each_round
 from alqa.workflow.jobs.publish import Publish
 from alqa.workflow.jobs.rounds import Select
 from alqa.workflow.results.finished_rounds import finished_rounds
@@ -65,11 +66,11 @@ def from_its_rounds(run: Publish) -> Rows:
         first = take(pool, rounds[1].rows[:EXAMPLES])
         shortened = [text[:EXAMPLE_CHARACTERS] for text in first[texts[0]].to_pylist()]
         yield "examples", pd.DataFrame({"id": first["id"].to_pylist(), "text": shortened})
-    if run.task.pictures:
-        arrays = read_arrays([run.folder / "rounds.npz"], run.task.kept_each_round)
+    if run.task.pictures and kept_each_round(run.task):
+        arrays = read_arrays([run.folder / "rounds.npz"], run.task.learner.kept_each_round)
         rows = [each.rows for each in rounds]
         yield from resolve_name(run.task.pictures).of_run(pool, rows, arrays).items()
-    if run.keeps_plane and not run.task.one_job:
+    if run.keeps_plane and not run.task.learner.one_job:
         for number in range(1, len(rounds)):
             yield "plane", plane(run.in_round(Select, number))
 

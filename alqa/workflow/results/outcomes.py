@@ -8,8 +8,8 @@ from typing import Any
 from alqa.core.errors import InputError
 from alqa.workflow.config.workspace import Workspace
 from alqa.workflow.jobs.publish import Publish, runs
-from alqa.workflow.results.published import reused
-from alqa.workflow.results.run_file import RunFile
+from alqa.workflow.results.published import reused, same_runs
+from alqa.workflow.results.run_file import RunFile, read_about
 from alqa.workflow.results.run_summary import summed_up
 
 
@@ -19,14 +19,11 @@ class Outcome:
     content: RunFile
     file: Path | None
     """None until the run is published."""
+    is_reused: bool
 
     @property
     def is_finished(self) -> bool:
         return len(self.content.about.rounds) > self.run.rounds
-
-    @property
-    def is_reused(self) -> bool:
-        return self.run in reused(self.run.workspace)
 
 
 def key(run: Publish) -> dict[str, Any]:
@@ -34,13 +31,18 @@ def key(run: Publish) -> dict[str, Any]:
     return names | {"seed": run.seed_value}
 
 
-def outcomes(workspace: Workspace, dataset: str) -> Iterator[Outcome]:
+def outcomes(workspace: Workspace, dataset: str, with_old_versions: bool) -> Iterator[Outcome]:
     """Of the runs that have got as far as round 0."""
     first = None
     for run in runs(workspace, dataset):
-        file = reused(workspace).get(run) or (run.file if run.is_current() else None)
+        file, is_reused = reused(workspace).get(run), run in reused(workspace)
+        if not file and run.is_current():
+            file = run.file
+        elif not file and with_old_versions and not run.endings[-1].is_current():
+            old = (path for path in same_runs(run) if read_about(path).parts != run.code.versions)
+            is_reused = bool(file := next(old, None))
         if content := RunFile.read(file) if file else summed_up(run):
-            outcome = Outcome(run, content, file)
+            outcome = Outcome(run, content, file, is_reused)
             check_comparable(outcome, first := first or outcome)
             yield outcome
 

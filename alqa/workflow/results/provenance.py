@@ -13,7 +13,7 @@ from alqa.workflow.results.diagnostics import doubts
 from alqa.workflow.results.identity import strategy_hash
 from alqa.workflow.results.outcomes import Outcome
 
-OWN = {"model", "training"}
+OWN = {"model", "training", "learner"}
 """What learners differ in."""
 
 

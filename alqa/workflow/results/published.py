@@ -1,12 +1,13 @@
 """Which runs of a study are published already, and need not run here."""
 
+from collections import Counter
 from functools import cache
 from pathlib import Path
 
 from alqa.core.settings import RECOMMENDED
-from alqa.workflow.cache.fingerprint import digest
+from alqa.workflow.cache.fingerprint import Recipe
 from alqa.workflow.config.workspace import Workspace
-from alqa.workflow.jobs.publish import RUNS_FOLDER, Publish, jobs_behind, runs
+from alqa.workflow.jobs.publish import RUNS_FOLDER, Publish, runs
 from alqa.workflow.results.identity import is_same
 from alqa.workflow.results.run_file import About, read_about
 
@@ -21,18 +22,19 @@ def reused(workspace: Workspace) -> dict[Publish, Path]:
 
 
 def published(run: Publish) -> Path | None:
-    """Of several, one that today's code made."""
-    files = (
-        path for folder in run.workspace.snapshot.published for path in run.files_in(Path(folder))
-    )
+    return next((path for path in same_runs(run) if not code_changes(run, read_about(path))), None)
+
+
+def same_runs(run: Publish) -> list[Path]:
+    """The files of runs with its settings and data, whichever code made them."""
+    folders = run.workspace.snapshot.published
+    files = (path for folder in folders for path in run.files_in(Path(folder)))
     same = [path for path in files if is_same(run, read_about(path).identity)]
-    return min(
-        same, key=lambda path: (not is_todays(run, read_about(path)), path.name), default=None
-    )
+    return sorted(same, key=lambda path: path.name)
 
 
-def is_todays(run: Publish, about: About) -> bool:
-    return about.maker.code == digest(sorted({job.own_code.digest for job in jobs_behind([run])}))
+def code_changes(run: Publish, about: About) -> list[str]:
+    return list(run.code.changes_since(Recipe({}, {}, about.parts, about.edits)))
 
 
 def recommended_in(folders: list[Path]) -> dict[str, str]:
@@ -61,9 +63,11 @@ def news(workspace: Workspace) -> list[str]:
             f"{len(taken):,} of {len(planned):,} runs are published in {' and '.join(folders)}, "
             "and are taken as done: --fresh computes them again"
         )
-    if not workspace.snapshot.fresh and any(
-        run not in taken and not run.has_begun_here for run in planned
-    ):
+    due = [run for run in planned if run not in taken and not run.has_begun_here]
+    if due and not workspace.snapshot.fresh:
+        others = ((run, read_about(path)) for run in due for path in same_runs(run)[:1])
+        for change, count in Counter(code_changes(*each)[0] for each in others).items():
+            lines.append(f"{change}, so {count:,} of the published runs cannot be reused")
         for folder in map(Path, workspace.snapshot.published):
             if (folder / "metrics.csv").exists() and not (folder / RUNS_FOLDER).exists():
                 lines.append(f"{folder} was published without its runs, so they must run again")

@@ -14,7 +14,7 @@ from alqa.analysis.scoring import Resampler
 from alqa.core.settings import Experiment
 from alqa.workflow.results.baselines import baseline_rows
 from alqa.workflow.results.outcomes import Outcome, key
-from alqa.workflow.results.published import is_todays
+from alqa.workflow.results.published import code_changes
 
 Rows = Iterator[tuple[str, pd.DataFrame]]
 """By the file's name."""
@@ -120,6 +120,6 @@ def run_rows(outcome: Outcome, scores: Scores) -> Rows:
         "alqa": ", ".join(about.maker.versions.get("alqa", [])),
         "commit": about.maker.commit,
         "hardware": about.maker.hardware,
-        "same_code": is_todays(run, about),
+        "same_code": not code_changes(run, about),
     }
     yield "runs", pd.DataFrame([key(run) | made])

@@ -46,8 +46,6 @@ class RoundFacts(BaseModel):
 
 class Maker(BaseModel):
     commit: str
-    code: str
-    """A digest of all the code that decided the run."""
     hardware: str
     versions: dict[str, list[str]]
 
@@ -55,6 +53,10 @@ class Maker(BaseModel):
 class About(BaseModel):
     format: int = FORMAT
     identity: dict[str, Any]
+    parts: dict[str, int] = {}
+    """The versions of the parts of alqa that made it, where they are above 1."""
+    edits: dict[str, str] = {}
+    """The hashes of the files of alqa that had been edited."""
     recommended: tuple[str, str] | None
     """The task, and the strategy that `recommended` stood for."""
     maker: Maker

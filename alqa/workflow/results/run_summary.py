@@ -10,9 +10,9 @@ from alqa.analysis.baselines import label_texts
 from alqa.core import examples
 from alqa.core.task import Task
 from alqa.workflow.cache.fingerprint import digest
-from alqa.workflow.jobs.job import Job
+from alqa.workflow.jobs.job import Job, jobs_behind
 from alqa.workflow.jobs.preparation import Tokenise
-from alqa.workflow.jobs.publish import Publish, jobs_behind
+from alqa.workflow.jobs.publish import Publish
 from alqa.workflow.jobs.sources import FetchModel, FetchSource
 from alqa.workflow.results.baselines import baseline_arrays
 from alqa.workflow.results.finished_rounds import FinishedRound, finished_rounds
@@ -41,6 +41,8 @@ def summed_up(run: Publish) -> RunFile | None:
     records = {job: job.stored() or {} for job in jobs_behind(run.upstream()) if job.is_current()}
     about = About(
         identity=identity(run),
+        parts=run.code.versions,
+        edits=run.code.edits,
         recommended=(run.experiment.task, run.variant.use) if run.variant.is_recommended else None,
         maker=maker(run, records),
         data=data(run, records, parts["test"]),
@@ -63,14 +65,8 @@ def maker(run: Publish, records: dict[Job, dict[str, Any]]) -> Maker:
             versions[package].add(version)
     ended = [records[job] for job in run.endings if job in records]
     own = ended[1:] or ended
-    # A round that has yet to run will be made by today's code.
-    code = {
-        records[job].get("code", "") if job in records else job.own_code.digest
-        for job in jobs_behind([run])
-    }
     return Maker(
         commit=", ".join(sorted({each["commit"] for each in own if each.get("commit")})),
-        code=digest(sorted(code)),
         hardware="; ".join(sorted({each["hardware"] for each in own})),
         versions={package: sorted(versions[package]) for package in sorted(versions)},
     )
@@ -90,7 +86,7 @@ def data(run: Publish, records: dict[Job, dict[str, Any]], test: pa.Table) -> di
         "sources": {
             job.source.name: {key: value for key, value in facts[job].items() if key != "warnings"}
             for job in facts
-            if isinstance(job, FetchSource)
+            if isinstance(job, FetchSource) and not job.source.for_oracle
         },
         "facts": split | {"test_groups": groups, "warnings": split["warnings"] + leaks + surveyed},
     }

@@ -1,13 +1,17 @@
 """What every job would work out anew from the code alone, and so the server does once."""
 
 from alqa.tasks.catalogue import all_keys
-from alqa.workflow.cache.fingerprint import PACKAGE, is_wiring, parse
+from alqa.workflow.cache.code import is_wiring, parse
+from alqa.workflow.cache.versions import committed_hashes, declared_versions
+from alqa.workflow.config.files import PACKAGE
 
 OF_ROUNDS = ("core", "loop", "strategies", "tasks")
 
 
 def fill() -> None:
     all_keys()
+    declared_versions()
+    committed_hashes()
     for path in (path for part in OF_ROUNDS for path in (PACKAGE / part).rglob("*.py")):
         if not is_wiring(path):
             parse(path)

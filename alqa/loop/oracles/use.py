@@ -1,0 +1,62 @@
+"""An oracle that is a user's function. Its answers are kept, so nothing is asked twice."""
+
+import hashlib
+import json
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from filelock import FileLock
+
+from alqa.core.errors import InputError
+from alqa.core.examples import take
+from alqa.core.files import read_json, write_json
+from alqa.core.plugins import checked_options, load_plugin, parameters_of
+from alqa.core.tally import Tally
+from alqa.core.task import Task
+from alqa.loop.round import Given, Round
+
+
+class Asking:
+    def __init__(self, task: Task, answers: Path) -> None:
+        chosen = task.experiment.oracle
+        assert chosen and chosen.use
+        self.task, self.answers = task, answers
+        self.function, owner = (
+            load_plugin(chosen.use, task.experiment.folder),
+            f"oracle '{chosen.use}'",
+        )
+        if not callable(self.function.value) or not (taken := parameters_of(self.function.value)):
+            raise InputError(f"{owner} must be a function whose first parameter is the example")
+        self.options = checked_options(owner, taken[1:], chosen.options)
+
+    def __call__(self, this: Round, rows: np.ndarray) -> Given:
+        shown = take(this.pool.select(["id", *self.task.columns.inputs]), rows).to_pylist()
+        labels = (self.label(example, self.answer(example)) for example in shown)
+        return dict(zip(rows.tolist(), labels, strict=True))
+
+    def answer(self, example: dict[str, Any]) -> Any:
+        key = hashlib.sha256(json.dumps(example).encode()).hexdigest()[:32]
+        path = self.answers / f"{key}.json"
+        # Arms that run side by side often pick the same example.
+        with FileLock(self.answers / f".{key[0]}.lock"):
+            if not path.exists():
+                answer = self.function(dict(example), **self.options)
+                write_json(
+                    path,
+                    {"id": example["id"], "answer": json.loads(json.dumps(answer, default=str))},
+                )
+        return read_json(path)["answer"]
+
+    def label(self, example: dict[str, Any], answer: Any) -> dict[str, Any] | None:
+        """The answer is read as a labeller's cells are. One that cannot be used is skipped."""
+        task = self.task
+        cells = answer if isinstance(answer, dict) else {task.answer_columns[0]: answer}
+        if task.questions and isinstance(answer, dict) and not any(answer.values()):
+            cells = {task.label_role(): "x"}  # The text holds no value.
+        try:
+            label = task.labels.in_cells(cells | example, example["id"], Tally())
+        except InputError as error:
+            print(f"example '{example['id']}' is skipped: {error}")
+            return None
+        return label if isinstance(label, dict) else None

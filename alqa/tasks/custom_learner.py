@@ -1,0 +1,207 @@
+"""A user's class as a learner. docs/learners.md says what such a class can have."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from alqa.core.errors import InputError, suggest
+from alqa.core.evidence import AXES, FIELDS, HOLDS, LABELLED
+from alqa.core.learner import PREDICTIONS, Arrays, LearnerSpec, Pass, Request, RestOfPool
+from alqa.core.plugins import checked_options, load_plugin, parameters_of
+from alqa.core.predictor import Outputs, Predictor
+from alqa.core.settings import Experiment, Training
+from alqa.core.task import Task
+from alqa.tasks.catalogue import task_of
+from alqa.tasks.neural.hub import copy_model
+
+HERE = "alqa.tasks.custom_learner"
+GIVEN = ("experiment", "model", "seed")
+"""The parameters of its constructor that are no options."""
+METHODS = [f for f in FIELDS if HOLDS[f] in ("numbers", "probabilities") and f not in LABELLED]
+"""The evidence that it gives by having a method of that name."""
+SAVED = "learner"
+"""The folder of its own files, in a checkpoint or a saved model."""
+
+
+def describe(task: Task) -> LearnerSpec:
+    """Refuse a class that cannot serve."""
+    plugin = load_plugin(task.learner_name, task.experiment.folder, "class")
+    kind, owner = plugin.value, f"learner '{task.learner_name}'"
+    one_job = getattr(kind, "one_job", True)
+    for method in ("fit", "predict", *(() if one_job else ("save", "load"))):
+        if not isinstance(kind, type) or not hasattr(kind, method):
+            raise InputError(f"{owner} must be a class with a method '{method}'")
+    options_of(task.experiment, kind)
+    takes = {each.name for each in parameters_of(kind)}
+    shared = task.learners.get(encoder := getattr(kind, "encoder", ""))
+    if encoder and not shared:
+        raise InputError(f"{owner}: unknown encoder '{encoder}': {suggest(encoder, task.learners)}")
+    own_keys = (key for key in task.Settings.model_fields if key not in Experiment.model_fields)
+    reads = ("precision", "scoring", *own_keys) if "experiment" in takes else ()
+    passes = {
+        name: Pass(f"{HERE}:evidence.{name}", (name, *{f"labelled_{name}"}.intersection(FIELDS)))
+        for name in METHODS
+        if hasattr(kind, name)
+    }
+    spec = LearnerSpec(
+        code=f"{HERE}:CustomLearner",
+        passes=passes | {"predictions": PREDICTIONS},
+        one_job=one_job,
+        plugin=plugin,
+        settings=shared.settings if shared else (),
+        decoding=("learner", *reads),
+        training=("training",) if reads else (),
+        uses_model="model" in takes or bool(shared and shared.uses_model),
+        check=shared.check if shared else None,
+        encoder=shared.encoder if shared else None,
+        encoder_runs_model=bool(shared and shared.encoder_runs_model),
+        predictor=f"{HERE}:CustomPredictor",
+    )
+    if hasattr(kind, "encode"):
+        return replace(
+            spec, encoder=f"{HERE}:CustomEncoder", settings=spec.settings + spec.decoding
+        )
+    return spec
+
+
+def options_of(experiment: Experiment, kind: type) -> dict[str, Any]:
+    assert experiment.learner
+    parameters = [each for each in parameters_of(kind) if each.name not in GIVEN]
+    owner = f"learner '{experiment.learner.use}'"
+    return checked_options(owner, parameters, experiment.learner.options)
+
+
+def named_by(function: Any, offered: Mapping[str, Any]) -> dict[str, Any]:
+    return {
+        each.name: offered[each.name] for each in parameters_of(function) if each.name in offered
+    }
+
+
+class CustomLearner:
+    """Calls the user's object, and checks what that returns."""
+
+    def __init__(
+        self, experiment: Experiment, base: Path | None, checkpoint: Path | None, seed: int
+    ) -> None:
+        self.task = task_of(experiment)
+        self.base, self.owner = base, f"learner '{self.task.learner_name}'"
+        plugin = self.task.learner.plugin
+        assert plugin
+        self.plugin = plugin
+        given = named_by(plugin.value, dict(zip(GIVEN, (experiment, base, seed), strict=True)))
+        self.own = plugin(**given, **options_of(experiment, plugin.value))
+        self.is_ready = getattr(self.own, "works_untrained", False)
+        if (home := checkpoint or base) and (home / SAVED).is_dir():
+            self.call("load", home / SAVED)
+            self.is_ready = True
+
+    def call(self, method: str, *arguments: Any, **options: Any) -> Any:
+        if not hasattr(self.own, method):
+            raise InputError(f"{self.owner} has no method '{method}', which this needs: add one")
+        with self.plugin.importable():
+            return getattr(self.own, method)(*arguments, **options)
+
+    def fit(
+        self,
+        examples: pa.Table,
+        training: Training,
+        seed: int,
+        resume: Path | None = None,
+        unlabelled: RestOfPool | None = None,
+    ) -> None:
+        offered = {"seed": seed, "unlabelled": unlabelled}
+        self.call("fit", examples, **named_by(self.own.fit, offered))
+        self.is_ready = True
+
+    def predict(self, examples: pa.Table) -> list[str]:
+        if not self.is_ready:
+            return [""] * len(examples)
+        found = list(self.call("predict", self.task.without_labels(examples)))
+        self.check_rows("predict", found, examples)
+        return [self.task.as_prediction(each) for each in found]
+
+    def evidence(self, name: str, examples: pa.Table) -> np.ndarray:
+        """Untrained, it is the same for every example, so the strategy's draw decides."""
+        if not self.is_ready or not len(examples):
+            return np.ones((len(examples), *(2 if n == "members" else 1 for n in AXES[name][1:])))
+        found = self.call(name, self.task.without_labels(examples))
+        found = np.asarray(found.toarray() if hasattr(found, "toarray") else found, float)
+        self.check_rows(name, np.atleast_1d(found), examples)
+        return found
+
+    def check_rows(self, method: str, found: Any, examples: pa.Table) -> None:
+        if len(found) != len(examples):
+            raise InputError(
+                f"{self.owner}: '{method}' gave {len(found):,} rows for {len(examples):,} "
+                "examples: return one for each"
+            )
+
+    def save(self, folder: Path) -> None:
+        folder.mkdir(exist_ok=True)
+        if self.is_ready:
+            (folder / SAVED).mkdir()
+            self.call("save", folder / SAVED)
+
+    def export(self, folder: Path) -> None:
+        self.save(folder)
+        if self.base and self.task.learner.uses_model:
+            copy_model(self.base, folder)
+
+
+class Passes:
+    """`evidence.probs` is the pass that calls the method `probs`."""
+
+    def __getattr__(self, name: str) -> Any:
+        def run(learner: CustomLearner, request: Request) -> Arrays:
+            found = {name: learner.evidence(name, request.unlabelled)}
+            if (twin := f"labelled_{name}") in FIELDS:
+                has_any = len(request.labelled)
+                found[twin] = (
+                    learner.evidence(name, request.labelled) if has_any else found[name][:0]
+                )
+            return found
+
+        return run
+
+
+evidence = Passes()
+
+
+class CustomEncoder:
+    """Adds the columns of the built-in encoder that the class names, and then its own."""
+
+    def __init__(self, experiment: Experiment, model: Path | None) -> None:
+        self.learner = CustomLearner(experiment, model, None, seed=0)
+        shared = self.learner.task.learners.get(getattr(self.learner.own, "encoder", ""))
+        self.shared = shared and shared.encoder and resolve_name(shared.encoder)(experiment, model)
+
+    def __call__(self, examples: pa.Table) -> pa.Table:
+        examples = self.shared(examples) if self.shared else examples
+        columns = self.learner.call("encode", self.learner.task.without_labels(examples))
+        for name, values in columns.items():
+            self.learner.check_rows("encode", values, examples)
+            examples = examples.append_column(name, pa.array(list(values)))
+        return examples
+
+
+class CustomPredictor(Predictor):
+    """Its confidence is its likeliest output's probability. The task's own predictor judges it."""
+
+    def __init__(self, experiment: Experiment) -> None:
+        super().__init__(experiment)
+        self.task = task_of(experiment)
+        usual = resolve_name(next(iter(self.task.learners.values())).predictor)(experiment)
+        vars(self).update(credit=usual.credit, predictions=usual.predictions, flaws=usual.flaws)
+        if "probs" in self.task.learner.passes:
+            vars(self).update(judges=usual.judges, meaning=usual.meaning)
+
+    def outputs(self, learner: CustomLearner, examples: pa.Table) -> Outputs:
+        columns = self.task.model_columns(learner.predict(examples))
+        values = np.array(list(columns.values()), object).T
+        top = learner.evidence("probs", examples).max(axis=1) if self.meaning else np.nan
+        return Outputs(values, np.ones(values.shape) * np.reshape(top, (-1, 1)) * learner.is_ready)
