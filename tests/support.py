@@ -14,7 +14,7 @@ COLUMNS = {name: task_class(name).columns for name in TASKS}
 def experiment(task="qa", **keys):
     required = {
         "task": task,
-        "model": "any",
+        "model": "linear_svm" if task == "classification" else "any",
         "seeds": [0],
         "strategies": ["random"],
         "budget": {"batch": 2, "rounds": 1},

@@ -15,7 +15,7 @@ from alqa.workflow.results.run_summary import values_marked
 from tests.analysis.simulated import experiment as simulated
 from tests.analysis.simulated import write_study
 from tests.analysis.test_comparison import arm
-from tests.fields.support import BUSES, fields
+from tests.tasks.fields.support import BUSES, fields
 
 TEXTS = np.array([[0, 10, 20, 40]] * 3)
 

@@ -25,7 +25,7 @@ from alqa.tasks.translation.decoding import Decoder
 from alqa.tasks.translation.loss import IGNORED, mean_loss
 from benchmarks import baseline, ours
 from benchmarks.samples import Question
-from tests.tasks import translators
+from tests.tasks.translation import translators
 
 pytestmark = pytest.mark.skipif(DEVICE.type != "cuda", reason="there is no GPU")
 both_precisions = pytest.mark.parametrize("precision", ["fp32", "bf16"])

@@ -15,10 +15,10 @@ from alqa.labelling import Project
 from alqa.labelling.models import Model
 from alqa.tasks.fields.predictor import FieldPredictor
 from alqa.tasks.qa.predictor import Spans
-from tests.fields.support import BUSES, fields
 from tests.labelling.support import refusal, write_csv
 from tests.support import ROOT
-from tests.text_classification.support import GOLD, TASK
+from tests.tasks.fields.support import BUSES, fields
+from tests.tasks.text_classification.support import GOLD, TASK
 
 TEXTS = list(GOLD)
 WRONG = {TEXTS[3]: next(name for name in GOLD.values() if name != GOLD[TEXTS[3]])}

@@ -13,7 +13,7 @@ from alqa.cli import main
 from alqa.labelling.models import Model
 from tests.labelling.support import DEMO, fill, fill_in, gold_of, read_csv
 from tests.support import ROOT
-from tests.text_classification.support import GOLD
+from tests.tasks.text_classification.support import GOLD
 
 GUIDE = (ROOT / "docs/labelling.md").read_text("utf-8")
 

@@ -47,7 +47,7 @@ def folder(tiny_models, caplog):
 
 @pytest.fixture
 def by_keyword(monkeypatch):
-    """In place of a trained model's odds, which tests/tasks/test_long_answers.py checks."""
+    """In place of a trained model's odds, which tests/tasks/qa/test_long_answers.py checks."""
 
     def log_odds(self, learner, encoded):
         words = {"mill stand": {"perhaps": 3, "stands": 2}, "built": {"built": 1}}

@@ -16,7 +16,7 @@ from alqa.cli import main
 from alqa.labelling import Project, forecast, write_table
 from alqa.tasks.neural import remembered
 from tests.labelling.support import DEMO, MEMORISE, read_csv, refusal, write_csv
-from tests.text_classification.support import GOLD
+from tests.tasks.text_classification.support import GOLD
 
 QUESTIONS = {"city": "To which city?", "day": "On which day?"}
 BUSES = pd.DataFrame(

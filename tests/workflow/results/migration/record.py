@@ -1,4 +1,4 @@
-"""Has the release of format 1 write format-1.tar.xz: python -m tests.release.record
+"""Has the release of format 1 write format-1.tar.xz.
 
 Its models are tiny and random, and its data are the demo's.
 """

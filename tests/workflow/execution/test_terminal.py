@@ -12,7 +12,7 @@ import pytest
 
 from alqa.workflow.execution.terminal import display
 from alqa.workflow.execution.terminal.display import Display, duration
-from tests.workflow.test_keeping import BLOBS, with_points
+from tests.workflow.cache.test_early_cutoff import BLOBS, with_points
 
 DOUBTFUL = BLOBS | {"seeds": 3}
 WARNING = "tiny.yaml: 'seeds: 3' is read as the one seed 3"

@@ -6,7 +6,7 @@ from sklearn.metrics import f1_score
 
 from alqa.analysis.baselines import constant_answers
 from alqa.tasks.fields.values import as_text
-from tests.fields.support import BUSES, fields, texts
+from tests.tasks.fields.support import BUSES, fields, texts
 
 
 def scores(examples, *rows):

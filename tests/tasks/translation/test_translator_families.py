@@ -13,7 +13,7 @@ from alqa.tasks.translation.learner import Translator, rows_of
 from alqa.tasks.translation.task import Translation
 from alqa.tasks.translation.tokens import Encoder
 from tests.support import experiment, pairs
-from tests.tasks.translators import FAMILIES, NLLB_CODES, saved
+from tests.tasks.translation.translators import FAMILIES, NLLB_CODES, saved
 
 pytestmark = pytest.mark.filterwarnings("ignore:Recommended")
 

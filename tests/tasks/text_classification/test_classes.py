@@ -9,7 +9,7 @@ from alqa.core.errors import InputError
 from alqa.core.items import Unlabelled
 from alqa.core.records import Result
 from alqa.core.tally import Tally
-from tests.text_classification.support import text_task, texts
+from tests.tasks.text_classification.support import text_task, texts
 
 
 def read(cell):

@@ -16,8 +16,8 @@ from alqa.strategies.catalogue import FILTERS, STRATEGIES, find_strategy
 from alqa.tasks.fields.joint import likeliest_rows, row_probs
 from alqa.tasks.fields.task import Fields
 from alqa.tasks.fields.values import from_text
-from tests.fields.support import BUSES, QUESTIONS, fields
 from tests.support import experiment, questions, task
+from tests.tasks.fields.support import BUSES, QUESTIONS, fields
 
 
 def test_the_likeliest_rows_are_those_of_the_whole_product():

@@ -175,7 +175,7 @@ def test_no_key_is_left_out():
 @pytest.fixture(scope="module")
 def inputs(tmp_path_factory):
     folder = tmp_path_factory.mktemp("inputs")
-    with tarfile.open(ROOT / "tests/release/format-1.tar.xz") as archive:
+    with tarfile.open(ROOT / "tests/workflow/results/migration/format-1.tar.xz") as archive:
         models = [each for each in archive if each.name.startswith(("./reader", "./tra"))]
         archive.extractall(folder, models, filter="data")
     rows = [

@@ -16,7 +16,7 @@ from alqa.strategies.catalogue import STRATEGIES
 from alqa.tasks.text_classification import gradients
 from alqa.tasks.text_classification.head import Head
 from tests.support import ROOT
-from tests.text_classification.support import GOLD, text_task, texts
+from tests.tasks.text_classification.support import GOLD, text_task, texts
 
 POOL = texts(list(GOLD.items())[:24])
 TUNED = {"fine_tune": True, "epochs": 1, "learning_rate": 1e-3}

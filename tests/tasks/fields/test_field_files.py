@@ -13,8 +13,8 @@ from alqa.core.tally import Tally
 from alqa.labelling.batch_files import write_batch
 from alqa.labelling.origins import read_items
 from alqa.workflow.config.study import load_study
-from tests.fields.support import QUESTIONS, fields
 from tests.support import ROOT
+from tests.tasks.fields.support import QUESTIONS, fields
 
 TEXT = "To Fresno on 3 May"
 FRESNO = {"field": "city", "answers": ["Fresno"], "spans": [(3, 9)]}

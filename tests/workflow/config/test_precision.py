@@ -11,8 +11,8 @@ from alqa.workflow.config.workspace import Workspace
 from alqa.workflow.execution import messages, runner
 from alqa.workflow.jobs import report
 from alqa.workflow.results.published import reused
+from tests.workflow.cache.test_early_cutoff import BLOBS, with_points
 from tests.workflow.project import TINY
-from tests.workflow.test_keeping import BLOBS, with_points
 
 AUTO = TINY | {"precision": "auto"}
 

@@ -14,7 +14,7 @@ from alqa.workflow.doctor import device, installation
 from alqa.workflow.execution import hardware
 from alqa.workflow.execution.locking import lock
 from tests.support import ROOT
-from tests.workflow.test_keeping import with_points
+from tests.workflow.cache.test_early_cutoff import with_points
 
 
 def test_the_trial_has_every_task():

@@ -17,7 +17,7 @@ from alqa.tasks.catalogue import task_class
 from alqa.tasks.text_classification import embedder
 from tests.labelling.support import fill_in, write_csv
 from tests.support import ROOT
-from tests.text_classification.support import GOLD, TASK
+from tests.tasks.text_classification.support import GOLD, TASK
 from tests.workflow.project import Project as Checkout
 
 GUIDE = (ROOT / "docs/text-classification.md").read_text("utf-8")

@@ -23,7 +23,7 @@ WINDOWS = {"length": 64, "overlap": 16}
 @pytest.fixture
 def released(tmp_path):
     project = Project.new(tmp_path / "released")
-    with tarfile.open(ROOT / "tests/release/format-1.tar.xz") as archive:
+    with tarfile.open(ROOT / "tests/workflow/results/migration/format-1.tar.xz") as archive:
         archive.extractall(project.root, filter="data")
     return project
 
