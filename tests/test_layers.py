@@ -6,14 +6,15 @@ import sys
 
 import pytest
 
+from alqa.core.files import PACKAGE
 from alqa.tasks.catalogue import TASKS, task_class
-from alqa.workflow.cache.code import parse
-from alqa.workflow.config.files import PACKAGE
+from alqa.versions.code import parse
 from tests.support import ROOT
 
 LAYERS = [
     {"cli"},
     {"workflow", "labelling"},
+    {"versions"},
     {"loop"},
     {"tasks", "data", "strategies", "analysis"},
     {"core"},

@@ -9,7 +9,8 @@ from typing import Any
 import yaml
 
 from alqa.core.errors import InputError
-from alqa.workflow.config.files import HOME, study_name
+from alqa.core.files import HOME
+from alqa.workflow.config.files import study_name
 from alqa.workflow.config.options import Configuration
 from alqa.workflow.config.workspace import Workspace
 from alqa.workflow.cost.forecast import forecast

@@ -8,6 +8,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+PACKAGE = Path(__file__).parents[1]
+HOME = PACKAGE.parent if (PACKAGE.parent / "Snakefile").exists() else PACKAGE / "_workflow"
+"""Where the Snakefile is: in a checkout, or inside the installed package."""
 FORMAT = 3
 """The version of what a study stores, in its results and its figures."""
 

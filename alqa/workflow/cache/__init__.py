@@ -1,1 +1,1 @@
-"""Deciding which stored results still hold: versions, fingerprints and early cut-off."""
+"""Deciding which stored results still hold: their fingerprints, and early cut-off."""

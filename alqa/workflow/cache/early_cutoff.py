@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from alqa.core.files import atomic, remove
-from alqa.workflow.cache.fingerprint import digest
+from alqa.versions.code import digest
 from alqa.workflow.config.workspace import Workspace
 from alqa.workflow.jobs.job import Job, read_record
 

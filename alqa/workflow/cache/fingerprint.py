@@ -1,16 +1,10 @@
 """What decides a job's result, as plain values that can be stored, hashed and compared."""
 
-import hashlib
 import json
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from pydantic_core import to_jsonable_python
-
-
-def digest(value: Any) -> str:
-    text = json.dumps(to_jsonable_python(value), sort_keys=True)
-    return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
 class Recipe(NamedTuple):

@@ -5,7 +5,7 @@ import subprocess
 from functools import cache
 from importlib import metadata
 
-from alqa.workflow.config.files import HOME
+from alqa.core.files import HOME
 
 
 @cache

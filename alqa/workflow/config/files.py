@@ -6,13 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from alqa.core.errors import InputError, suggest
+from alqa.core.files import HOME
 from alqa.core.settings import override
 from alqa.core.yaml_files import read_yaml
 from alqa.tasks.catalogue import with_files_read
 
-PACKAGE = Path(__file__).parents[2]
-HOME = PACKAGE.parent if (PACKAGE.parent / "Snakefile").exists() else PACKAGE / "_workflow"
-"""Where the Snakefile is: in a checkout, or inside the installed package."""
 SUFFIXES = (".yaml", ".yml")
 CODE_KEYS = ("use", "learner", "metric")
 PATH_KEYS = ("source", "model", "encoder", *CODE_KEYS)

@@ -5,8 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from alqa.core.errors import InputError
-from alqa.core.files import read_json
-from alqa.workflow.config.files import HOME
+from alqa.core.files import HOME, read_json
 
 SHIPPED = "shipped"
 """In place of its file, as a shipped study is the same one in every installation."""

@@ -10,7 +10,7 @@ from alqa.core.errors import InputError
 from alqa.core.task import Task
 from alqa.data.catalogue import Source, locate
 from alqa.tasks.catalogue import task_of
-from alqa.workflow.cache.fingerprint import digest
+from alqa.versions.code import digest
 from alqa.workflow.config.snapshot import Snapshot
 from alqa.workflow.config.study import Setup, Study, study_of
 

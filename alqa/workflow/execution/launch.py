@@ -10,7 +10,7 @@ from pathlib import Path
 from threading import Thread
 from typing import Any
 
-from alqa.workflow.config.files import HOME
+from alqa.core.files import HOME
 
 CLOSED_BY_CALLER = "ALQA_CLOSED_BY_CALLER"
 """Set where the caller prints the outcome itself, so that it follows Snakemake's last line."""

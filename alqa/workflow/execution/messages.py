@@ -4,7 +4,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from alqa.core.files import atomic, remove
-from alqa.workflow.cache.fingerprint import digest
+from alqa.versions.code import digest
 from alqa.workflow.config.workspace import Workspace
 from alqa.workflow.jobs.job import Job
 

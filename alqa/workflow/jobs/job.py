@@ -8,17 +8,17 @@ from typing import Any, ClassVar, Self
 from urllib.parse import unquote
 
 from alqa.core.errors import InputError
-from alqa.core.files import FORMAT, read_json
+from alqa.core.files import FORMAT, HOME, read_json
 from alqa.core.plugins import texts_in
 from alqa.core.settings import Experiment
 from alqa.core.task import Task
-from alqa.workflow.cache.fingerprint import Recipe, digest, switched_on
-from alqa.workflow.cache.versions import Part, code_of
-from alqa.workflow.config.files import HOME
+from alqa.versions.code import digest
+from alqa.versions.parts import settings_of
+from alqa.versions.table import Part, code_of
+from alqa.workflow.cache.fingerprint import Recipe, switched_on
 from alqa.workflow.config.study import Setup
 from alqa.workflow.config.workspace import Workspace
 from alqa.workflow.cost.estimates import Estimate
-from alqa.workflow.jobs.parts import settings_of
 
 RECORD_KEYS: dict[str, Any] = {
     "fingerprint": str,

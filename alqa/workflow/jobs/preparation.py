@@ -7,13 +7,13 @@ from typing import Any, Self
 from alqa.core.files import md5
 from alqa.core.survey import survey_of
 from alqa.core.task import Task
-from alqa.workflow.cache.fingerprint import digest
-from alqa.workflow.cache.versions import Part
+from alqa.versions import parts
+from alqa.versions.code import digest
+from alqa.versions.table import Part
 from alqa.workflow.config.study import Setup
 from alqa.workflow.config.workspace import Workspace
 from alqa.workflow.cost.estimates import BYTES_PARSED, FLOAT, Estimate, reading, top_share
 from alqa.workflow.cost.shapes import Shape
-from alqa.workflow.jobs import parts
 from alqa.workflow.jobs.job import DatasetJob, Job
 from alqa.workflow.jobs.pretraining import Pretrain, starting_model
 from alqa.workflow.jobs.sources import FetchModel, SplitData

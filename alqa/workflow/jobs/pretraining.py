@@ -6,7 +6,8 @@ from typing import Any
 
 from alqa.core.settings import Pretraining
 from alqa.core.task import Task
-from alqa.workflow.cache.versions import Part
+from alqa.versions import parts
+from alqa.versions.table import Part
 from alqa.workflow.config.workspace import Workspace, pretraining_key
 from alqa.workflow.cost.estimates import (
     BYTES_A_WORD,
@@ -16,7 +17,6 @@ from alqa.workflow.cost.estimates import (
     fitting,
     most_of,
 )
-from alqa.workflow.jobs import parts
 from alqa.workflow.jobs.job import DatasetJob, Job
 from alqa.workflow.jobs.sources import (
     SLICE,

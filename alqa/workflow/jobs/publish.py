@@ -7,11 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from alqa.core.settings import FULL
-from alqa.workflow.cache.fingerprint import Recipe, digest
-from alqa.workflow.cache.versions import Part, code_of
+from alqa.versions import parts
+from alqa.versions.code import digest
+from alqa.versions.table import Part, code_of
+from alqa.workflow.cache.fingerprint import Recipe
 from alqa.workflow.config.workspace import Workspace
 from alqa.workflow.cost.estimates import Estimate
-from alqa.workflow.jobs import parts
 from alqa.workflow.jobs.job import Job, jobs_behind
 from alqa.workflow.jobs.pretraining import FindLeaks
 from alqa.workflow.jobs.rounds import Select, Train

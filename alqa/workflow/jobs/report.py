@@ -6,11 +6,11 @@ from functools import cache
 from typing import Any
 
 from alqa.core.files import md5
-from alqa.workflow.cache.fingerprint import digest
-from alqa.workflow.cache.versions import Part, drawing_files
+from alqa.versions import parts
+from alqa.versions.code import digest
+from alqa.versions.table import Part, drawing_files
 from alqa.workflow.config.workspace import Workspace
 from alqa.workflow.cost.estimates import Estimate
-from alqa.workflow.jobs import parts
 from alqa.workflow.jobs.job import Job, jobs_behind
 from alqa.workflow.jobs.publish import runs
 from alqa.workflow.jobs.sources import SplitData

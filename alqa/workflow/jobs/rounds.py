@@ -7,10 +7,10 @@ from typing import Any
 from alqa.core.files import md5
 from alqa.core.learner import EMBEDDINGS
 from alqa.loop.picks import read_rows
-from alqa.workflow.cache.fingerprint import digest
-from alqa.workflow.cache.versions import Part
+from alqa.versions import parts
+from alqa.versions.code import digest
+from alqa.versions.table import Part
 from alqa.workflow.cost.estimates import EVIDENCE_IN_MEMORY, Estimate
-from alqa.workflow.jobs import parts
 from alqa.workflow.jobs.job import Job
 from alqa.workflow.jobs.preparation import Embed
 from alqa.workflow.jobs.runs import RUN, Run

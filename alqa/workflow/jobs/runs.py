@@ -10,11 +10,11 @@ from alqa.core.learner import Pass
 from alqa.core.settings import FULL, Strategy
 from alqa.loop.catalogue import DESCRIBED
 from alqa.loop.selection import Selector
-from alqa.workflow.cache.versions import Part
+from alqa.versions import parts
+from alqa.versions.table import Part
 from alqa.workflow.config.study import Setup
 from alqa.workflow.config.workspace import Workspace
 from alqa.workflow.cost.estimates import EVIDENCE_IN_MEMORY, Estimate
-from alqa.workflow.jobs import parts
 from alqa.workflow.jobs.job import Job
 from alqa.workflow.jobs.start import LABELS, RUNS, SeededJob
 

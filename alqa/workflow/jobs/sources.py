@@ -9,8 +9,9 @@ from alqa.core.files import md5, read_json
 from alqa.core.task import Task
 from alqa.data.location import Source
 from alqa.tasks.neural.hub import model_files
-from alqa.workflow.cache.fingerprint import digest
-from alqa.workflow.cache.versions import Part
+from alqa.versions import parts
+from alqa.versions.code import digest
+from alqa.versions.table import Part
 from alqa.workflow.config.workspace import Workspace, key, source_key
 from alqa.workflow.cost.estimates import (
     BYTES_A_WORD,
@@ -22,7 +23,6 @@ from alqa.workflow.cost.estimates import (
     usual_words,
 )
 from alqa.workflow.cost.shapes import BASE, Shape, shape_in
-from alqa.workflow.jobs import parts
 from alqa.workflow.jobs.job import DatasetJob, Job
 
 SLICE = ("source", "skip", "first", "sample", "seed")

@@ -12,9 +12,9 @@ from alqa.loop.oracles import Oracle, oracle_of
 from alqa.loop.outputs import read_labels
 from alqa.loop.round import NO_ROWS, Round
 from alqa.loop.training import StartingModel
-from alqa.workflow.cache.code import hash_of
-from alqa.workflow.cache.fingerprint import digest
-from alqa.workflow.cache.versions import Part
+from alqa.versions import parts
+from alqa.versions.code import digest, hash_of
+from alqa.versions.table import Part
 from alqa.workflow.config.study import Setup
 from alqa.workflow.cost.estimates import (
     FLOAT,
@@ -26,7 +26,6 @@ from alqa.workflow.cost.estimates import (
     trained_weights,
 )
 from alqa.workflow.cost.shapes import Shape
-from alqa.workflow.jobs import parts
 from alqa.workflow.jobs.job import DatasetJob, Job
 from alqa.workflow.jobs.preparation import Cache, Tokenise
 from alqa.workflow.jobs.pretraining import starting_model

@@ -4,11 +4,10 @@ from functools import cache
 from typing import Any
 
 from alqa.core.plugins import texts_in
-from alqa.workflow.cache.code import hash_of, shipped_name
-from alqa.workflow.cache.fingerprint import digest
+from alqa.versions import parts
+from alqa.versions.code import digest, hash_of, shipped_name
 from alqa.workflow.config.study import Setup
 from alqa.workflow.config.workspace import Workspace
-from alqa.workflow.jobs import parts
 from alqa.workflow.jobs.runs import Run
 from alqa.workflow.jobs.sources import FetchModel, FetchSource
 

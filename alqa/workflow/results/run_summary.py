@@ -9,7 +9,7 @@ import pyarrow as pa
 from alqa.analysis.baselines import label_texts
 from alqa.core import examples
 from alqa.core.task import Task
-from alqa.workflow.cache.fingerprint import digest
+from alqa.versions.code import digest
 from alqa.workflow.jobs.job import Job, jobs_behind
 from alqa.workflow.jobs.preparation import Tokenise
 from alqa.workflow.jobs.publish import Publish

@@ -1,9 +1,9 @@
 """What every job would work out anew from the code alone, and so the server does once."""
 
+from alqa.core.files import PACKAGE
 from alqa.tasks.catalogue import all_keys
-from alqa.workflow.cache.code import is_wiring, parse
-from alqa.workflow.cache.versions import committed_hashes, declared_versions
-from alqa.workflow.config.files import PACKAGE
+from alqa.versions.code import is_wiring, parse
+from alqa.versions.table import committed_hashes, declared_versions
 
 OF_ROUNDS = ("core", "loop", "strategies", "tasks")
 

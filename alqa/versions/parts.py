@@ -1,4 +1,4 @@
-"""The parts of alqa that a job runs. cache/versions.yaml has their versions."""
+"""The parts of alqa that a job runs. versions.yaml has their versions."""
 
 from functools import cache
 from pathlib import Path
@@ -8,8 +8,8 @@ from alqa.core.plugins import load_plugin, names_a_file
 from alqa.core.task import Task
 from alqa.loop.selection import Selector
 from alqa.strategies.catalogue import STRATEGIES, find_filter
-from alqa.workflow.cache.code import closure
-from alqa.workflow.cache.versions import Part
+from alqa.versions.code import closure
+from alqa.versions.table import Part
 
 
 @cache

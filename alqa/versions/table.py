@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 import yaml
 
-from alqa.workflow.cache.code import closure, is_wiring, module_file, parse, shipped_name
-from alqa.workflow.config.files import HOME, PACKAGE
+from alqa.core.files import HOME, PACKAGE
+from alqa.versions.code import closure, is_wiring, module_file, parse, shipped_name
 
 VERSIONS = Path(__file__).with_name("versions.yaml")
 HASHES = Path(__file__).with_name("code_hashes.txt")
@@ -63,7 +63,3 @@ def todays_hashes() -> dict[str, str]:
     files = [*PACKAGE.rglob("*.py"), *HOME.glob("scripts/*.py"), *drawing_files()]
     found = {str(shipped_name(path)): parse(path).hash for path in files if not is_wiring(path)}
     return dict(sorted(found.items()))
-
-
-if __name__ == "__main__":
-    HASHES.write_text("".join(f"{name} {each}\n" for name, each in todays_hashes().items()))

@@ -2,17 +2,19 @@
 
 import ast
 import hashlib
+import json
 import re
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from alqa.workflow.cache.fingerprint import digest
-from alqa.workflow.config.files import HOME, PACKAGE
+from pydantic_core import to_jsonable_python
+
+from alqa.core.files import HOME, PACKAGE
 
 WIRING = re.compile(
-    r"alqa/(cli/.*|labelling/.*|workflow/(?!results/).*|workflow/results/migration/.*"
+    r"alqa/((cli|labelling|versions)/.*|workflow/(?!results/).*|workflow/results/migration/.*"
     r"|(.*/)?(__init__|__main__|catalogue)\.py"
     r"|core/(assignments|errors|evidence|files|local_modules|plugins|settings|task|yaml_files)\.py"
     r"|tasks/\w+/(settings|task)\.py)"
@@ -25,6 +27,11 @@ class SourceFile(NamedTuple):
     hash: str
     imports: list[Path]
     """The files of alqa among them."""
+
+
+def digest(value: Any) -> str:
+    text = json.dumps(to_jsonable_python(value), sort_keys=True)
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
 @cache
