@@ -54,7 +54,9 @@ def test_the_thesis_learner_loses_a_last_character_that_is_an_attached_token(ber
 
 
 def test_the_projection_counts_the_jobs_that_the_thesis_study_plans(tmp_path):
-    workspace = Workspace(load_study(ROOT / "studies/lin2024.yaml"), tmp_path, tmp_path, tmp_path)
+    workspace = Workspace(
+        load_study(ROOT / "studies/papers/lin2024.yaml"), tmp_path, tmp_path, tmp_path
+    )
     planned = Counter(
         "select" if isinstance(job, Select) else "model"
         for job in jobs(workspace)

@@ -16,7 +16,7 @@ from tests.support import ROOT, questions, task
 @pytest.mark.parametrize("data", ["relations", "drop", "gcc", "tico19", "clinc150", "homes"])
 def test_a_project_trains_as_the_confirming_studies_did(data, monkeypatch):
     monkeypatch.undo()  # The tiny models have too few layers for the real defaults.
-    (confirmed,) = load_study(ROOT / f"studies/confirm-{data}.yaml").datasets.values()
+    (confirmed,) = load_study(ROOT / f"studies/confirmation/confirm-{data}.yaml").datasets.values()
     default = Project(confirmed.task, questions={"day": "When?"}).experiment()
     assert default.training == confirmed.training
     assert default.strategies[0].use == confirmed.strategies[1].use

@@ -20,15 +20,26 @@ def study_name(name: str) -> str:
     return Path(name).stem if Path(name).suffix.lower() in SUFFIXES else Path(name).name
 
 
+def studies_of(project: Path) -> dict[str, list[Path]]:
+    """The files in a project's `studies/` and its subfolders, by name, the least nested first."""
+    found: dict[str, list[Path]] = {}
+    for path in sorted(project.glob("studies/**/*.yaml"), key=lambda path: (len(path.parts), path)):
+        found.setdefault(path.stem, []).append(path)
+    return found
+
+
 def find_study(name: str, folder: Path = Path()) -> Path:
-    """A path from `folder`, or a name in `studies/` here or among the studies that ship."""
+    """A path from `folder`, or a name under `studies/` here or among the studies that ship."""
     path = folder / Path(name).expanduser()
     if path.suffix.lower() in SUFFIXES or path.is_file():
         return path
-    known = {path.stem: path for home in (HOME, Path()) for path in home.glob("studies/*.yaml")}
+    known = studies_of(HOME) | studies_of(Path())
     if name not in known:
         raise InputError(f"no study '{name}': {suggest(name, known)}")
-    return known[name]
+    first, *others = known[name]
+    if others and len(others[0].parts) == len(first.parts):
+        raise InputError(f"both {first} and {others[0]} are named '{name}': give the path of one")
+    return first
 
 
 def read_study(path: Path, extended_by: tuple[Path, ...] = ()) -> tuple[dict[Any, Any], list[Path]]:

@@ -73,12 +73,18 @@ def files_in_options(study: Study) -> dict[str, list[str]]:
 
 
 def published_folders(studies: list[Path], figures_dir: Path) -> list[Path]:
-    """For each study, its figures here, and those of the project that its file is in."""
+    """Where the runs of a study, and of those that it extends, may be published.
+
+    That is `figures_dir`. For a shipped or extended study it is also the `figures/` of its own
+    project, which is beside its file or beside the `studies/` that holds it.
+    """
     folders: dict[Path, Path] = {}
     for path in studies:
-        home = path.resolve().parent
-        home = home.parent if home.name == "studies" else home
-        extra = [home / "figures" / path.stem] if is_shipped(path) or path != studies[0] else []
-        for folder in (figures_dir / path.stem, *extra):
-            folders.setdefault(folder.resolve(), folder)
+        homes = [figures_dir]
+        if is_shipped(path) or path != studies[0]:
+            above = path.resolve().parents
+            projects = [above[0], *(each.parent for each in above if each.name == "studies")]
+            homes += [each / "figures" for each in projects[:2] if (each / "figures").is_dir()]
+        for home in homes:
+            folders.setdefault((home / path.stem).resolve(), home / path.stem)
     return list(folders.values())

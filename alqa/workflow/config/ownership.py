@@ -1,4 +1,4 @@
-"""Folders are named after their study, so each says which file of that name it belongs to."""
+"""Keeping two study files of one name from sharing a results or figures folder."""
 
 import os
 from contextlib import suppress
@@ -6,25 +6,30 @@ from pathlib import Path
 
 from alqa.core.errors import InputError
 from alqa.core.files import HOME, read_json
+from alqa.workflow.config.files import studies_of
 
 SHIPPED = "shipped"
-"""In place of its file, as a shipped study is the same one in every installation."""
+"""Stored in place of a path, as a shipped study is the same one in every installation."""
+
+
+def shipped_file(name: str) -> Path | None:
+    files = studies_of(HOME).get(name)
+    return files[0].resolve() if files else None
 
 
 def is_shipped(study: Path) -> bool:
-    return study.resolve().parent == (HOME / "studies").resolve()
+    return study.resolve() == shipped_file(study.stem)
 
 
 def as_owner(study: Path, folder: Path) -> str:
-    """From the folder, so that the two can move together."""
+    """What a folder stores of its study: the path from there, so that both can move together."""
     return SHIPPED if is_shipped(study) else os.path.relpath(study.resolve(), folder.resolve())
 
 
 def check_owner(study: Path, folder: Path, stored: str) -> None:
-    """A study whose earlier file has gone was moved."""
-    shipped = HOME / "studies" / f"{study.stem}.yaml"
-    owner = shipped if stored == SHIPPED else (folder.resolve() / stored).resolve()
-    if owner.is_file() and not owner.samefile(study):
+    """Refuse a folder that belongs to another file. If that file has gone, the study was moved."""
+    owner = shipped_file(study.stem) if stored == SHIPPED else (folder.resolve() / stored).resolve()
+    if owner and owner.is_file() and not owner.samefile(study):
         raise InputError(
             f"{study}: {folder} holds the results of {os.path.relpath(owner)}, which has the same "
             "name: rename one, or use another results_dir and figures_dir"
@@ -32,7 +37,7 @@ def check_owner(study: Path, folder: Path, stored: str) -> None:
 
 
 def check_figures_owner(study: Path, figures: Path) -> None:
-    """Format 1 did not say, but the figures that ship are those of the studies that do."""
+    """Format 1 stored no owner, but the figures that ship belong to the studies that ship."""
     stored = None
     with suppress(OSError, ValueError, AttributeError):
         unsaid = SHIPPED if figures.resolve().parent == (HOME / "figures").resolve() else None

@@ -45,7 +45,7 @@ def test_a_studys_file_of_questions_lies_beside_it(tmp_path):
 
 def test_the_demo_asks_the_questions_that_ship_with_its_sample():
     shipped = fields(questions=ROOT / "alqa/data/demo/questions.yaml").questions
-    assert load_study(ROOT / "studies/demo.yaml").datasets["orders"].questions == shipped
+    assert load_study(ROOT / "studies/examples/demo.yaml").datasets["orders"].questions == shipped
     labels, faults = read(ROOT / "alqa/data/demo/fields.csv", questions=shipped)
     assert (len(labels), sum(bool(each["values"]) for each in labels), faults) == (120, 44, [])
 

@@ -26,7 +26,7 @@ SLURM = Configuration.read(
 @pytest.fixture(scope="module")
 def huds(tmp_path_factory):
     folder = tmp_path_factory.mktemp("huds")
-    return Workspace(load_study(ROOT / "studies/huds.yaml"), folder / "data", folder, folder)
+    return Workspace(load_study(ROOT / "studies/papers/huds.yaml"), folder / "data", folder, folder)
 
 
 @pytest.fixture

@@ -29,7 +29,7 @@ def files_of(tables, figures):
 
 
 def shipped(name):
-    return yaml.safe_load((ROOT / f"studies/{name}.yaml").read_text())
+    return yaml.safe_load((ROOT / f"studies/papers/{name}.yaml").read_text())
 
 
 def drawn(study, real_data, folder):

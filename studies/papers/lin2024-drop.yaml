@@ -12,7 +12,7 @@ training:
   epochs: 3
   batch_size: 8
   adapter: {rank: 8, alpha: 16}
-  learning_rate: 1e-3 # ours, from studies/adapter-rate.yaml
+  learning_rate: 1e-3 # ours, from the study adapter-rate
 reading: {first_listed_span: true}
 precision: auto
 keep_last_checkpoint: false
