@@ -13,7 +13,6 @@ from alqa.core.errors import InputError, suggest
 from alqa.core.evidence import AXES, FIELDS, HOLDS, LABELLED
 from alqa.core.learner import PREDICTIONS, Arrays, LearnerSpec, Pass, Request, RestOfPool
 from alqa.core.plugins import checked_options, load_plugin, parameters_of
-from alqa.core.predictor import Outputs, Predictor
 from alqa.core.settings import Experiment, Training
 from alqa.core.task import Task
 from alqa.tasks.catalogue import task_of
@@ -60,7 +59,7 @@ def describe(task: Task) -> LearnerSpec:
         check=shared.check if shared else None,
         encoder=shared.encoder if shared else None,
         encoder_runs_model=bool(shared and shared.encoder_runs_model),
-        predictor=f"{HERE}:CustomPredictor",
+        predictor="alqa.tasks.custom_predictor:CustomPredictor",
     )
     if hasattr(kind, "encode"):
         return replace(
@@ -187,21 +186,3 @@ class CustomEncoder:
             self.learner.check_rows("encode", values, examples)
             examples = examples.append_column(name, pa.array(list(values)))
         return examples
-
-
-class CustomPredictor(Predictor):
-    """Its confidence is its likeliest output's probability. The task's own predictor judges it."""
-
-    def __init__(self, experiment: Experiment) -> None:
-        super().__init__(experiment)
-        self.task = task_of(experiment)
-        usual = resolve_name(next(iter(self.task.learners.values())).predictor)(experiment)
-        vars(self).update(credit=usual.credit, predictions=usual.predictions, flaws=usual.flaws)
-        if "probs" in self.task.learner.passes:
-            vars(self).update(judges=usual.judges, meaning=usual.meaning)
-
-    def outputs(self, learner: CustomLearner, examples: pa.Table) -> Outputs:
-        columns = self.task.model_columns(learner.predict(examples))
-        values = np.array(list(columns.values()), object).T
-        top = learner.evidence("probs", examples).max(axis=1) if self.meaning else np.nan
-        return Outputs(values, np.ones(values.shape) * np.reshape(top, (-1, 1)) * learner.is_ready)
