@@ -59,7 +59,7 @@ def command(kind):
 
 
 def threads_of(kind):
-    return CONFIG.threads or (lambda wildcards: SESSION.sharing.threads(job(kind, wildcards)))
+    return CONFIG.threads or (lambda wildcards: SESSION.allocation.threads(job(kind, wildcards)))
 
 
 def resources(kind):

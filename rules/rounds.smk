@@ -8,7 +8,7 @@ from alqa.workflow.jobs.start import Full, Start
 
 def by_round(wildcards):
     """Of many runs, finish those under way first, so that few checkpoints are alive."""
-    return int(wildcards.round) * (-1 if SESSION.runs_keep_abreast else 1)
+    return int(wildcards.round) * (-1 if SESSION.allocation.has_few_runs else 1)
 
 
 def submission(wildcards):

@@ -13,8 +13,8 @@ from alqa.core.files import HOME
 from alqa.workflow.config.files import study_name
 from alqa.workflow.config.options import Configuration
 from alqa.workflow.config.workspace import Workspace
-from alqa.workflow.cost.forecast import forecast
-from alqa.workflow.cost.rates import GPUS
+from alqa.workflow.cost.plan import summary
+from alqa.workflow.cost.timing import GPUS
 from alqa.workflow.doctor import examination
 from alqa.workflow.execution import hooks, prefetch
 from alqa.workflow.execution.launch import launch, take_config
@@ -97,7 +97,7 @@ def plan(overrides: dict[str, Any]) -> None:
     config = configuration(overrides)
     options = {"quickest": lambda: "bf16"} if gpu else {}
     studies = checked_studies(overrides, **options)
-    print("\n\n".join(forecast(workspace, config.threads, gpu) for workspace in studies))
+    print("\n\n".join(summary(workspace, config.threads, gpu) for workspace in studies))
 
 
 def fetch(overrides: dict[str, Any]) -> None:

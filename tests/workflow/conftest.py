@@ -1,6 +1,5 @@
 import pytest
 
-from alqa.workflow.cost import input_sizes, rates
 from tests.workflow.project import Project
 
 
@@ -20,10 +19,3 @@ def project(finished, tmp_path):
 @pytest.fixture
 def fresh(tmp_path):
     return Project.new(tmp_path / "fresh")
-
-
-@pytest.fixture
-def no_timing(monkeypatch):
-    """`alqa plan` neither times this machine nor asks the hub, which take seconds."""
-    monkeypatch.setattr(rates, "timed", lambda precision: rates.PROCESSOR)
-    monkeypatch.setattr(input_sizes, "on_hub", lambda model: None)

@@ -12,7 +12,7 @@ from alqa.core.settings import Experiment
 from alqa.core.task import Task
 from alqa.loop.checks import check_arms, check_plugins
 from alqa.workflow.config.workspace import Workspace
-from alqa.workflow.cost.estimates import largest_pool
+from alqa.workflow.cost.sizes import largest_pool
 from alqa.workflow.jobs.sources import FetchSource, SplitData
 
 
@@ -39,7 +39,7 @@ def check_study(workspace: Workspace) -> None:
             # A split that has yet to run makes this check itself, with the sizes that it finds.
             if (record := split.stored()) and split.is_current():
                 check_budget(experiment, record["facts"])
-            elif not experiment.budget.in_words and (size := largest_pool(workspace, split.task)):
+            elif not experiment.budget.in_words and (size := largest_pool(split)):
                 check_budget(experiment, {"pool": size})
 
 

@@ -22,8 +22,6 @@ class Workspace:
     results_dir: Path
     figures_dir: Path
     snapshot: Snapshot = field(default_factory=Snapshot)
-    foreseen: dict[Any, Any] = field(default_factory=dict)
-    """By job: what `alqa plan` has found out ahead of it."""
 
     @classmethod
     def of_run(cls, path: Path, data_dir: Path, results_dir: Path, figures_dir: Path) -> Self:

@@ -1,158 +1,173 @@
-"""What jobs say of their cost before they run."""
+"""Estimates of each job's work, memory and disk. A job that is not named here costs little."""
 
 import math
-from dataclasses import dataclass, fields
-from typing import Any, Self
+from dataclasses import dataclass, replace
 
-from alqa.core.settings import Slice, Split, Training
-from alqa.core.task import Task
-from alqa.workflow.config.workspace import Workspace
-from alqa.workflow.cost.shapes import Shape
+from alqa.core.settings import Training
+from alqa.workflow.cost import sizes
+from alqa.workflow.cost.sizes import FLOAT_BYTES, ModelSize, data_size, model_size, source_size
+from alqa.workflow.jobs import preparation, pretraining, report, rounds, start
+from alqa.workflow.jobs.job import Job
+from alqa.workflow.jobs.publish import Publish, runs
+from alqa.workflow.jobs.runs import Trajectory
+from alqa.workflow.jobs.sources import FetchModel, FetchSource, SplitData
 
-BYTES_A_WORD, TOKENS_A_WORD = 6, 1.5
-BYTES_PARSED, BYTES_COPIED = 5e6, 500e6
-"""In a second."""
-FLOAT = 4
-ADAPTER_SHARE = 0.015
-"""Of the weights in the layers."""
-PREDICTION_BYTES = 100
-EVIDENCE_IN_MEMORY = 30_000
-"""Bytes for each example that is scored."""
-STATES_KEPT = 40
-"""For the backward pass, by each token in each layer, in multiples of the hidden size."""
-LONGEST_WINDOW = 512
-READING_MEMORY = 400e6
-UNKNOWN_POOL, UNKNOWN_TEST = 500_000, 10_000
-PASSAGE_WORDS, SENTENCE_WORDS = 300, 25
+BYTES_PARSED, EXAMPLES_SELECTED, PREDICTIONS_SCORED = 5e6, 10_000, 5_000  # in a second
+UPDATES, DECODING_FLOPS = 25, 10e12  # the most in a second, as a GPU waits for Python
+TRAINING_PASSES, FLOPS_PER_WEIGHT_UPDATE = 4.3, 200  # in the time of a forward pass's operations
+ADAPTER_SHARE = 0.015  # of the weights in the layers
+STATES_KEPT = 40  # for the backward pass, by token and layer, in multiples of the hidden size
+EXAMPLE_MEMORY, BATCH_MEMORY = 30_000, 400e6  # bytes to score or resample one, and to predict
 
 
 @dataclass(frozen=True)
-class Estimate:
+class Cost:
     seconds: float = 0
-    """Of the work that no model does, on an ordinary core."""
-    reads: float = 0
-    decodes: float = 0
-    trains: float = 0
-    """Those three are floating-point operations."""
-    updates: float = 0
-    weights_updated: float = 0
-    """Summed over the updates."""
+    """Of the work that a GPU or more threads do not speed up."""
+    flops: float = 0
     memory: float = 0
     """Resident bytes, beyond the program and its model. Files that are mapped do not count."""
     model_memory: float = 0
-    """Bytes, on the GPU if there is one."""
     kept: float = 0
-    """Bytes that stay in the results."""
     live: float = 0
-    """Bytes that stay only while the job's run is under way."""
-    downloaded: float = 0
-    """Bytes that stay in `data_dir` or in the hub's cache."""
+    """Those two are bytes on disk: for good, and only while the job's run is under way."""
     trainings: int = 0
     passes: int = 0
-    """Over the pool."""
-
-    def __add__(self, other: Self) -> Self:
-        """Of one job that does both."""
-        sums = {name: getattr(self, name) + getattr(other, name) for name in QUANTITIES}
-        sums["model_memory"] = max(self.model_memory, other.model_memory)
-        return type(self)(**sums)
 
 
-QUANTITIES = [each.name for each in fields(Estimate)]
+def estimate(job: Job) -> Cost:
+    match job:
+        case FetchModel():
+            return Cost(kept=FLOAT_BYTES * model_size(job).weights)
+        case FetchSource():
+            return parsing(math.prod(source_size(job)))
+        case SplitData():
+            whole, data = sum(math.prod(source_size(each)) for each in job.sources), data_size(job)
+            kept = (data.pool + data.test) * source_size(job.sources[0]).bytes_each
+            return Cost(whole / BYTES_PARSED, memory=3 * whole, kept=kept)
+        case pretraining.PretrainingJob() | pretraining.FindLeaks():
+            return of_pretraining(job)
+        case preparation.Preparation():
+            return of_preparation(job)
+        case start.SeededJob():
+            return of_run(job)
+        case report.Collect():
+            tests = [(data_size(run.split).test, 1 + run.rounds) for run in runs(job.workspace)]
+            resampled = 1.1 * EXAMPLE_MEMORY * max(tests)[0]
+            return Cost(sum(map(math.prod, tests)) / 100_000, memory=resampled)
+        case report.Draw():
+            return Cost(3 + len(job.workspace.tasks), kept=1e6)
+    return Cost()
 
 
-def reading(shape: Shape, tokens: float, share: float = 1, decoding_passes: int = 1) -> Estimate:
-    """Of loading a model, and running that `share` of its layers."""
-    operations = 2 * shape.in_layers * share * tokens
-    return Estimate(
-        seconds=shape.bytes / BYTES_COPIED,
-        reads=operations * (decoding_passes == 1),
-        decodes=operations * decoding_passes * (decoding_passes > 1),
-        model_memory=FLOAT * shape.weights + READING_MEMORY,
-    )
+def of_pretraining(job: pretraining.PretrainingJob | pretraining.FindLeaks) -> Cost:
+    own = job.pretrain if isinstance(job, pretraining.FindLeaks) else job
+    whole, bytes_each = source_size(own.source)
+    examples = sizes.most_of(own.pretraining.data, whole) or whole
+    if isinstance(job, pretraining.Pretrain):
+        # A translation is half of its example's text, and counts in the model's size.
+        words = bytes_each / sizes.BYTES_PER_WORD / (1 + job.task.paid_by_word)
+        model = model_size(job.fetched)
+        cost = fitting(model, job.pretraining.training, examples, words * sizes.TOKENS_PER_WORD)
+        return replace(cost, memory=100 * examples, kept=FLOAT_BYTES * model.weights, live=0)
+    size = examples * bytes_each
+    copied = size if own.pretraining.data.sample else 0  # Any other slice stays mapped.
+    cost = parsing(3 * size) if job is own else Cost(size / BYTES_PARSED)
+    return replace(cost, memory=copied)
 
 
-def top_share(shape: Shape, training: Training) -> float:
+def of_preparation(job: preparation.Preparation) -> Cost:
+    data, experiment = data_size(job.split), job.experiment
+    examples = data.pool + data.test
+    tokens = examples * sizes.TOKENS_PER_WORD * job.task.words_read(data.words_each)
+    cost = parsing(examples * source_size(job.split.sources[0]).bytes_each + 8 * tokens)
+    if not job.runs_model:
+        return cost
+    name = experiment.scoring.encoder if isinstance(job, preparation.Embed) else experiment.model
+    model = model_size(FetchModel.of(job.workspace, name))
+    cost, vector = predicting(model, tokens, cost), FLOAT_BYTES * model.hidden
+    if isinstance(job, preparation.Cache):
+        return replace(cost, kept=tokens * vector)
+    return replace(cost, memory=2 * examples * vector, kept=cost.kept + examples * vector)
+
+
+def of_run(job: start.SeededJob) -> Cost:
+    data, experiment, learner = data_size(job.split), job.experiment, job.task.learner
+    pool = experiment.pool_per_seed or data.pool
+    scored = min(pool, experiment.scoring.candidates or pool)
+    tokens = sizes.TOKENS_PER_WORD * job.task.words_read(data.words_each)
+    model = ModelSize(0, 0, 1, 0)
+    if learner.uses_model:
+        model = model_size(FetchModel.of(job.workspace, experiment.model))
+    if job.cache:  # Only the top layers run.
+        share = trained_share(model, experiment.training)
+        model = model._replace(
+            multiplied=share * model.multiplied, layers=round(share * model.layers)
+        )
+    match job:
+        case rounds.Scoring():
+            own = learner.passes[job.pass_name]
+            read = scored * tokens * (experiment.scoring.members if own.members else 1)
+            disk = {"live" if isinstance(job, rounds.Score) else "kept": scored * own.bytes_each}
+            cost = Cost(memory=EXAMPLE_MEMORY * scored, passes=1, **disk)
+            return predicting(model, read, cost, learner.decoding_passes)
+        case rounds.Select():
+            plane = 70 * scored * job.keeps_plane
+            return Cost(scored / EXAMPLES_SELECTED, memory=EXAMPLE_MEMORY * scored, kept=plane)
+        case start.Training():
+            training, budget = experiment.training, experiment.budget
+            unit = data.words_each if budget.in_words else 1
+            labels = pool * unit if isinstance(job, start.Full) else budget.spent(job.number)
+            rate = training.updates_per_example or training.updates_per_word or 0
+            cost = fitting(model, training, labels / unit, tokens, round(rate * labels))
+            keeps = job.keeps_checkpoint if isinstance(job, rounds.Train) else not job.number
+            cost = replace(cost, kept=100 * data.test + keeps * cost.live / 2)
+            return predicting(model, data.test * tokens, cost, learner.decoding_passes)
+        case Trajectory():
+            fits, passes = 1 + job.rounds, job.rounds * len(job.passes)
+            seconds = fits / 50 + (fits * data.test + passes * scored) / 100_000
+            memory, kept = EXAMPLE_MEMORY * data.pool, 4 * fits * data.test
+            return Cost(seconds, memory=memory, kept=kept, trainings=fits, passes=passes)
+        case Publish():
+            predictions = (1 + job.rounds) * data.test
+            return Cost(predictions / PREDICTIONS_SCORED, kept=5 * predictions)
+    return Cost()
+
+
+def parsing(size: float) -> Cost:
+    return Cost(size / BYTES_PARSED, kept=size)
+
+
+def predicting(model: ModelSize, tokens: float, cost: Cost, decoding_passes: int = 1) -> Cost:
+    """`cost`, and that of running the model on so many tokens."""
+    flops = 2 * model.multiplied * tokens * decoding_passes
+    seconds = cost.seconds + (decoding_passes > 1) * flops / DECODING_FLOPS
+    memory = max(cost.model_memory, FLOAT_BYTES * model.weights + BATCH_MEMORY)
+    return replace(cost, seconds=seconds, flops=cost.flops + flops, model_memory=memory)
+
+
+def trained_share(model: ModelSize, training: Training) -> float:
     """Of the layers, those that the backward pass goes through."""
-    return min((training.top_layers or shape.layers) / shape.layers, 1)
-
-
-def trained_weights(shape: Shape, training: Training) -> float:
-    if training.adapter or training.top_layers:
-        return shape.in_layers * (ADAPTER_SHARE if training.adapter else top_share(shape, training))
-    return shape.weights
+    return min((training.top_layers or model.layers) / model.layers, 1)
 
 
 def fitting(
-    shape: Shape,
-    training: Training,
-    examples: float,
-    tokens_each: float,
-    is_cached: bool = False,
-    updates: int | None = None,
-) -> Estimate:
-    """The backward pass costs two forward passes, or little more than one for an adapter."""
+    model: ModelSize, training: Training, examples: float, tokens_each: float, updates: int = 0
+) -> Cost:
     if not examples:
-        return Estimate()
-    an_epoch = math.ceil(examples / training.batch_size)
-    updates = max(updates or training.epochs * an_epoch, training.min_updates)
+        return Cost()
+    per_epoch = math.ceil(examples / training.batch_size)
+    updates = max(updates or training.epochs * per_epoch, training.min_updates)
     if training.averaging and len(set(training.averaging.shares)) > 1:
         updates *= 1 + training.averaging.folds
-    share, weights = top_share(shape, training), trained_weights(shape, training)
-    forward = 2 * shape.in_layers * examples * tokens_each * updates / an_epoch
-    longest_batch = training.batch_size * min(2 * tokens_each, LONGEST_WINDOW)
-    states = longest_batch * share * shape.layers * shape.hidden * STATES_KEPT
-    return Estimate(
-        seconds=FLOAT * weights / BYTES_COPIED,
-        reads=0 if is_cached else forward * (1 - share),
-        trains=forward * share * (2.5 if training.adapter else 3),
-        updates=updates,
-        weights_updated=updates * weights,
-        # A trained weight has a gradient and AdamW's two moments.
-        model_memory=FLOAT * (shape.weights + 3 * weights + states) + READING_MEMORY,
-        trainings=1,
-    )
-
-
-@dataclass(frozen=True)
-class Sizes:
-    """Of a data set: as its split found them, or else as far as they can be told."""
-
-    pool: int
-    test: int
-    words_each: float
-    tokens_each: float
-    """That the model reads."""
-    pool_of_a_seed: int
-    scored: int
-    """In a round."""
-
-    @classmethod
-    def of(cls, workspace: Workspace, task: Task, facts: dict[str, Any]) -> Self:
-        pool = facts.get("pool") or largest_pool(workspace, task) or UNKNOWN_POOL
-        last = task.experiment.slices[-1]
-        test = facts.get("test") or getattr(last, "test", None) or last.sample or last.first
-        test = test or workspace.source(last.source, task).size or UNKNOWN_TEST
-        words = facts["pool_words"] / pool if facts else usual_words(task)
-        own = task.experiment.pool_per_seed or pool
-        scored = min(own, task.experiment.scoring.candidates or own)
-        return cls(pool, test, words, TOKENS_A_WORD * task.words_read(words), own, scored)
-
-
-def usual_words(task: Task) -> int:
-    """Of an example's inputs."""
-    return PASSAGE_WORDS if task.context else SENTENCE_WORDS
-
-
-def largest_pool(workspace: Workspace, task: Task) -> int | None:
-    """The most examples that the pool can hold, as far as is known without reading it."""
-    part: Slice = task.experiment.slices[0]
-    return most_of(part, workspace.source(part.source, task).size)
-
-
-def most_of(part: Slice, whole: int | None) -> int | None:
-    """The most examples that a slice takes of a source, or leaves for a pool."""
-    limits = [whole and max(whole - part.skip, 0), part.first, part.sample]
-    if isinstance(part, Split):
-        limits = [limit and max(limit - part.test, 0) for limit in limits] + [part.pool]
-    return min((limit for limit in limits if limit), default=None)
+    share, trained = trained_share(model, training), model.weights
+    if training.adapter or training.top_layers:
+        trained = model.multiplied * (ADAPTER_SHARE if training.adapter else share)
+    forward = 2 * model.multiplied * tokens_each * examples / per_epoch
+    flops = forward * (1 - share + share * TRAINING_PASSES) + FLOPS_PER_WEIGHT_UPDATE * trained
+    longest_batch = training.batch_size * min(2 * tokens_each, 512)
+    states = longest_batch * share * model.layers * model.hidden * STATES_KEPT
+    # A trained weight has a gradient and AdamW's two moments.
+    memory = FLOAT_BYTES * (model.weights + 3 * trained + states) + BATCH_MEMORY
+    live = 2 * FLOAT_BYTES * trained  # This round's checkpoint, and the last one's.
+    return Cost(updates / UPDATES, updates * flops, model_memory=memory, live=live, trainings=1)

@@ -8,7 +8,7 @@ from typing import Any
 from alqa.core.files import read_json
 from alqa.workflow.config.options import Configuration
 from alqa.workflow.config.workspace import Workspace
-from alqa.workflow.cost.forecast import disk_needed
+from alqa.workflow.cost.plan import disk_needed
 from alqa.workflow.doctor import device, installation
 from alqa.workflow.doctor.finding import Finding
 from alqa.workflow.execution.launch import launch

@@ -8,9 +8,11 @@ from typing import Any
 
 from alqa.core.errors import InputError, prefixed
 from alqa.workflow.config.options import Configuration
-from alqa.workflow.cost.rates import PROCESSOR, SLOW_GPU, Rates
+from alqa.workflow.cost.estimates import estimate
+from alqa.workflow.cost.timing import CPU_FLOPS, SLOW_GPU_FLOPS, seconds
 from alqa.workflow.execution import hardware, snakemake_internals
 from alqa.workflow.jobs.job import Job
+from alqa.workflow.jobs.rounds import RoundJob, Select
 
 BASE_MINUTES, BASE_MEGABYTES = 15, 4_000
 MARGIN = 2
@@ -62,20 +64,24 @@ def places(cluster: Configuration) -> dict[str, str]:
     return {name: value for name, value in named.items() if value}
 
 
-def rates(cluster: Configuration) -> Rates:
-    return SLOW_GPU if cluster.gpus else PROCESSOR
-
-
 def resource(name: str, job: Job, attempt: int, cluster: Configuration) -> int:
     if name == "gpu":
         return cluster.gpus if job.runs_model else 0
-    estimate = job.estimate()
+    cost = estimate(job)
     if name == "mem_mb":
         # On a GPU, a model only passes through the node's memory.
-        needed = estimate.memory + (0 if cluster.gpus else MARGIN * estimate.model_memory)
+        needed = cost.memory + (0 if cluster.gpus else MARGIN * cost.model_memory)
         # Most retries follow a time limit, so memory grows by a step and not by a factor.
         return BASE_MEGABYTES * (attempt + job.runs_model) + math.ceil(needed / 1e6)
-    seconds = MARGIN * rates(cluster).seconds(estimate, cluster.threads or 1)
-    minutes = attempt * (BASE_MINUTES + math.ceil(seconds / 60))
+    flops, threads = (SLOW_GPU_FLOPS, 1) if cluster.gpus else (CPU_FLOPS, cluster.threads or 1)
+    minutes = attempt * (BASE_MINUTES + math.ceil(MARGIN * seconds(cost, flops, threads) / 60))
     # Snakemake adds up the times of a submission's jobs.
-    return min(minutes, cluster.max_minutes // job.jobs_in_submission(cluster.submit == "arm"))
+    return min(minutes, cluster.max_minutes // jobs_submitted_with(job, cluster))
+
+
+def jobs_submitted_with(job: Job, cluster: Configuration) -> int:
+    """At most, itself included. A round is its scoring passes, select, annotate and train."""
+    if not isinstance(job, RoundJob):
+        return 1
+    passes = job.task.learner.passes_for(job.in_round(Select, job.round).reads)
+    return (job.rounds if cluster.submit == "arm" else 1) * (len(passes) + 3)

@@ -14,7 +14,7 @@ from alqa.workflow.config.lint import surprises
 from alqa.workflow.config.workspace import Workspace
 from alqa.workflow.execution import fork_server, hardware, messages
 from alqa.workflow.execution.locking import JOBS_ARE_LOCAL, lock
-from alqa.workflow.execution.threads import lanes
+from alqa.workflow.execution.threads import branch_counts
 from alqa.workflow.jobs.report import Collect, Draw, ReportJob, jobs, outdated, unsettled
 from alqa.workflow.jobs.sources import FetchSource
 from alqa.workflow.results.published import news
@@ -54,7 +54,7 @@ def start(studies: Iterable[Workspace], is_local: bool, is_forced: bool) -> None
     for workspace in studies:
         lock(workspace.results)
         check_writable(workspace.figures)
-        begun = {"lanes": lanes(workspace)} if is_local else {}
+        begun = {"lanes": branch_counts(workspace)} if is_local else {}
         workspace.snapshot.model_copy(update=begun).write(workspace.results)
         messages.clear(workspace)
         if workspace.snapshot.is_auto:

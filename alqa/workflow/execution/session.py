@@ -5,12 +5,11 @@ from functools import cached_property, partial
 from typing import Any
 
 from alqa.workflow.config.options import Configuration
-from alqa.workflow.cost import rates
-from alqa.workflow.cost.projection import Projection
-from alqa.workflow.execution import cluster, fork_server, hardware, hooks, snakemake_internals
+from alqa.workflow.cost.timing import Forecast
+from alqa.workflow.execution import cluster, hardware, hooks, snakemake_internals
 from alqa.workflow.execution.launch import CLOSED_BY_CALLER, end_with_the_caller, has_caller
 from alqa.workflow.execution.terminal.watcher import Watcher, quieten
-from alqa.workflow.execution.threads import Sharing
+from alqa.workflow.execution.threads import Allocation
 from alqa.workflow.jobs import report
 from alqa.workflow.jobs.job import Job
 
@@ -56,14 +55,13 @@ class Session:
         return self.workflow.is_main_process and not is_other
 
     @cached_property
-    def sharing(self) -> Sharing:
+    def allocation(self) -> Allocation:
         submissions = (self.workflow.nodes or 1) if self.config.submit else None
         cores = self.workflow.resource_settings.cores or 1
-        return Sharing(list(self.studies.values()), cores, self.config.threads, submissions)
-
-    @cached_property
-    def runs_keep_abreast(self) -> bool:
-        return self.sharing.has_few_runs
+        on_gpu = bool(self.config.gpus) if self.config.submit else None
+        return Allocation(
+            list(self.studies.values()), cores, self.config.threads, submissions, on_gpu
+        )
 
     def start(self) -> None:
         workflow, studies = self.workflow, list(self.studies.values())
@@ -72,15 +70,9 @@ class Session:
         snakemake_internals.schedule_by_priority(workflow)
         cluster.choose_status_command(workflow)
         if self.shows_bar:
-            self.watcher = Watcher(studies, snakemake_internals.due(workflow), self.projection())
+            due = snakemake_internals.due(workflow)
+            self.watcher = Watcher(studies, due, Forecast(self.allocation))
             self.watcher.begin()
-
-    def projection(self) -> Projection:
-        """From a guess at the hardware, which the first jobs correct."""
-        if self.config.submit:
-            return Projection(cluster.rates(self.config), self.sharing, starts_warm=False)
-        guess = rates.SLOW_GPU if hardware.has_gpu() else rates.PROCESSOR
-        return Projection(guess, self.sharing, fork_server.is_wanted())
 
     def fail(self) -> None:
         self.end_bar()

@@ -1,6 +1,6 @@
 """A job: where it writes, what it follows, and the fingerprint of all that decides its result."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields
 from functools import cache, cached_property
 from pathlib import Path
@@ -18,7 +18,6 @@ from alqa.versions.table import Part, code_of
 from alqa.workflow.cache.fingerprint import Recipe, switched_on
 from alqa.workflow.config.study import Setup
 from alqa.workflow.config.workspace import Workspace
-from alqa.workflow.cost.estimates import Estimate
 
 RECORD_KEYS: dict[str, Any] = {
     "fingerprint": str,
@@ -120,21 +119,6 @@ class Job:
     def imports_torch(self) -> bool:
         return self.runs_model
 
-    def estimate(self) -> Estimate:
-        return Estimate()
-
-    @property
-    def lane(self) -> tuple[str, Hashable] | None:
-        """A stage of the study, and which of that stage's independent chains of jobs it is in.
-
-        None for a job that all the rest waits for, or that waits for all the rest.
-        """
-        return None
-
-    def jobs_in_submission(self, whole_run: bool) -> int:
-        """At most, on a cluster."""
-        return 1
-
     @cached_property
     def folder(self) -> Path:
         return self.workspace.results / self.FOLDER.format_map(self.wildcards)
@@ -175,13 +159,6 @@ class Job:
     def stored(self) -> dict[str, Any] | None:
         """The record, if the job has ever finished."""
         return read_record(self.record)
-
-    @property
-    def finished_at(self) -> int | None:
-        try:
-            return self.record.stat().st_mtime_ns
-        except OSError:
-            return None
 
     def is_current(self) -> bool:
         record = self.stored()

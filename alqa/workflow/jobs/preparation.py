@@ -12,13 +12,9 @@ from alqa.versions.code import digest
 from alqa.versions.table import Part
 from alqa.workflow.config.study import Setup
 from alqa.workflow.config.workspace import Workspace
-from alqa.workflow.cost.estimates import BYTES_PARSED, FLOAT, Estimate, reading, top_share
-from alqa.workflow.cost.shapes import Shape
 from alqa.workflow.jobs.job import DatasetJob, Job
 from alqa.workflow.jobs.pretraining import Pretrain, starting_model
 from alqa.workflow.jobs.sources import FetchModel, SplitData
-
-TOKEN_BYTES = 8
 
 
 @dataclass(frozen=True)
@@ -48,12 +44,6 @@ class Preparation(DatasetJob):
     @property
     def split(self) -> SplitData:
         return SplitData.of(self.workspace, self.dataset)
-
-    def embedding_all(self, shape: Shape) -> Estimate:
-        sizes = self.split.sizes
-        examples = sizes.pool + sizes.test
-        size = examples * shape.hidden * FLOAT
-        return reading(shape, examples * sizes.tokens_each) + Estimate(memory=2 * size, kept=size)
 
 
 @dataclass(frozen=True)
@@ -96,12 +86,6 @@ class Tokenise(Preparation):
     def outcome(self, cause: str, upstream: dict[Job, str]) -> str:
         return digest([*map(md5, self.outputs()), upstream[self.split]])
 
-    def estimate(self) -> Estimate:
-        sizes = self.split.sizes
-        size = (sizes.pool + sizes.test) * (self.split.bytes_each + TOKEN_BYTES * sizes.tokens_each)
-        tokens = Estimate(size / BYTES_PARSED, kept=size)
-        return tokens + self.embedding_all(self.fetched.shape) if self.runs_model else tokens
-
 
 @dataclass(frozen=True)
 class Embed(Preparation):
@@ -129,9 +113,6 @@ class Embed(Preparation):
 
     def parts(self) -> list[Part]:
         return [parts.learner(self.task, self.task.learner.embed)]
-
-    def estimate(self) -> Estimate:
-        return self.embedding_all(self.encoder.shape)
 
 
 @dataclass(frozen=True)
@@ -166,9 +147,3 @@ class Cache(Preparation):
 
     def parts(self) -> list[Part]:
         return [parts.learner(self.task, self.task.learner.code)]
-
-    def estimate(self) -> Estimate:
-        sizes, shape = self.split.sizes, self.tokens.fetched.shape
-        tokens = (sizes.pool + sizes.test) * sizes.tokens_each
-        frozen = 1 - top_share(shape, self.experiment.training)
-        return reading(shape, tokens, frozen) + Estimate(kept=tokens * shape.hidden * FLOAT)

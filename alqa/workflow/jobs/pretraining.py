@@ -9,18 +9,9 @@ from alqa.core.task import Task
 from alqa.versions import parts
 from alqa.versions.table import Part
 from alqa.workflow.config.workspace import Workspace, pretraining_key
-from alqa.workflow.cost.estimates import (
-    BYTES_A_WORD,
-    BYTES_PARSED,
-    TOKENS_A_WORD,
-    Estimate,
-    fitting,
-    most_of,
-)
 from alqa.workflow.jobs.job import DatasetJob, Job
 from alqa.workflow.jobs.sources import (
     SLICE,
-    Extent,
     FetchModel,
     FetchSource,
     SplitData,
@@ -28,8 +19,6 @@ from alqa.workflow.jobs.sources import (
 )
 
 DATA_SETTINGS = tuple(f"pretraining.data.{key}" for key in SLICE)
-ROW_IN_MEMORY = 100
-"""Bytes for its length and its place in an epoch. Its tokens are mapped."""
 
 
 @dataclass(frozen=True)
@@ -61,18 +50,6 @@ class PretrainingJob(Job):
     def tokens(self) -> Path:
         return self.folder / "tokens.arrow"
 
-    @property
-    def extent(self) -> Extent:
-        """Of the part of the source that is trained on."""
-        whole = self.source.extent
-        examples = most_of(self.pretraining.data, whole.examples) or whole.examples
-        return Extent(examples, whole.bytes * examples / whole.examples)
-
-    @property
-    def sample_bytes(self) -> float:
-        """A sample is a copy in memory. Any other part of a source stays mapped."""
-        return self.extent.bytes if self.pretraining.data.sample else 0
-
     def settings(self) -> dict[str, Any]:
         return parts.settings_of(self.task, *DATA_SETTINGS, *self.task.learner.settings)
 
@@ -90,10 +67,6 @@ class TokenisePretraining(PretrainingJob):
     def parts(self) -> list[Part]:
         learner = self.task.learner
         return [parts.learner(self.task, learner.encoder, learner.check), parts.labels(self.task)]
-
-    def estimate(self) -> Estimate:
-        size = 3 * self.extent.bytes  # The texts, and their tokens.
-        return Estimate(size / BYTES_PARSED, memory=self.sample_bytes, kept=size)
 
 
 @dataclass(frozen=True)
@@ -119,13 +92,6 @@ class Pretrain(PretrainingJob):
     def outcome(self, cause: str, upstream: dict[Job, str]) -> str:
         return model_digest(self.model)
 
-    def estimate(self) -> Estimate:
-        (examples, size), shape = self.extent, self.fetched.shape
-        # A translation is half of its example's text, and counts in the shape.
-        words_each = size / examples / BYTES_A_WORD / (1 + self.task.paid_by_word)
-        own = fitting(shape, self.pretraining.training, examples, words_each * TOKENS_A_WORD)
-        return own + Estimate(memory=examples * ROW_IN_MEMORY, kept=shape.bytes)
-
 
 @dataclass(frozen=True)
 class FindLeaks(DatasetJob):
@@ -147,10 +113,6 @@ class FindLeaks(DatasetJob):
 
     def settings(self) -> dict[str, Any]:
         return self.read(*DATA_SETTINGS) | {"the task's groups": self.task.leaks}
-
-    def estimate(self) -> Estimate:
-        pretrain = self.pretrain
-        return Estimate(pretrain.extent.bytes / BYTES_PARSED, memory=pretrain.sample_bytes)
 
 
 def starting_model(workspace: Workspace, task: Task) -> Pretrain | FetchModel:

@@ -12,7 +12,6 @@ from alqa.versions.code import digest
 from alqa.versions.table import Part, code_of
 from alqa.workflow.cache.fingerprint import Recipe
 from alqa.workflow.config.workspace import Workspace
-from alqa.workflow.cost.estimates import Estimate
 from alqa.workflow.jobs.job import Job, jobs_behind
 from alqa.workflow.jobs.pretraining import FindLeaks
 from alqa.workflow.jobs.rounds import Select, Train
@@ -21,9 +20,6 @@ from alqa.workflow.jobs.start import Full
 from alqa.workflow.results.identity import identity
 
 RUNS_FOLDER = "runs"
-PREDICTIONS_SCORED = 5_000
-"""In a second."""
-STATISTICS_BYTES = 5
 
 
 @dataclass(frozen=True)
@@ -89,10 +85,6 @@ class Publish(Run):
     def changes(self) -> list[str]:
         """The run's own jobs say what has changed in it."""
         return [line for line in super().changes() if not line.startswith("the run ")]
-
-    def estimate(self) -> Estimate:
-        predictions = (1 + self.rounds) * self.split.sizes.test
-        return Estimate(predictions / PREDICTIONS_SCORED, kept=predictions * STATISTICS_BYTES)
 
     def is_current(self) -> bool:
         return super().is_current() and self.file is not None

@@ -10,16 +10,9 @@ from alqa.versions import parts
 from alqa.versions.code import digest
 from alqa.versions.table import Part, drawing_files
 from alqa.workflow.config.workspace import Workspace
-from alqa.workflow.cost.estimates import Estimate
 from alqa.workflow.jobs.job import Job, jobs_behind
 from alqa.workflow.jobs.publish import runs
-from alqa.workflow.jobs.sources import SplitData
 from alqa.workflow.results.published import reused
-
-PREDICTIONS_A_SECOND = 100_000
-SECONDS_A_FIGURE, FIGURE_BYTES = 0.5, 150e3
-RESAMPLE_BYTES = 32_000
-"""For each test example."""
 
 
 @dataclass(frozen=True)
@@ -69,15 +62,6 @@ class Collect(ReportJob):
         found = super().changes()
         return ["the study has changed" if each.startswith("the study") else each for each in found]
 
-    def estimate(self) -> Estimate:
-        datasets = self.workspace.study.datasets
-        tests = {name: SplitData.of(self.workspace, name).sizes.test for name in datasets}
-        rounds = {name: sum(1 + run.rounds for run in runs(self.workspace, name)) for name in tests}
-        predictions = sum(tests[name] * rounds[name] for name in tests)
-        return Estimate(
-            predictions / PREDICTIONS_A_SECOND, memory=max(tests.values()) * RESAMPLE_BYTES
-        )
-
 
 @dataclass(frozen=True)
 class Draw(ReportJob):
@@ -88,10 +72,6 @@ class Draw(ReportJob):
 
     def parts(self) -> list[Part]:
         return [Part("stage", self.SCRIPT, tuple(drawing_files()))]
-
-    def estimate(self) -> Estimate:
-        figures = 5 + 2 * len(self.workspace.tasks)
-        return Estimate(figures * SECONDS_A_FIGURE, kept=figures * FIGURE_BYTES)
 
 
 @cache

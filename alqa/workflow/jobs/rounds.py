@@ -1,6 +1,6 @@
 """The jobs of a round: score, select, annotate and train."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +10,6 @@ from alqa.loop.picks import read_rows
 from alqa.versions import parts
 from alqa.versions.code import digest
 from alqa.versions.table import Part
-from alqa.workflow.cost.estimates import EVIDENCE_IN_MEMORY, Estimate
 from alqa.workflow.jobs.job import Job
 from alqa.workflow.jobs.preparation import Embed
 from alqa.workflow.jobs.runs import RUN, Run
@@ -19,8 +18,6 @@ from alqa.workflow.jobs.start import LABELS, SHARED, SeededJob, Start, Training
 PLANE = frozenset({"nll", "embeddings"})
 """The evidence behind an example's uncertainty and diversity."""
 PLANE_FUNCTION = "alqa.strategies.machinery.plane:plane"
-PLANE_BYTES = 70
-CANDIDATES_A_SECOND = 10_000
 ROUND = RUN + "/round-{round}"
 
 
@@ -50,10 +47,6 @@ class RoundJob(Run):
             later += [*select.scores, select, self.in_round(Train, number)]
         own = set(self.temporary_outputs())
         return [job for job in later if own.intersection(job.temporary_inputs())]
-
-    def jobs_in_submission(self, whole_run: bool) -> int:
-        passes = self.task.learner.passes_for(self.in_round(Select, self.round).reads)
-        return (self.rounds if whole_run else 1) * (len(passes) + 3)
 
 
 @dataclass(frozen=True)
@@ -109,12 +102,6 @@ class Scoring(SeededJob):
         learner = self.task.learner
         return [parts.learner(self.task, learner.code, learner.passes[self.pass_name].function)]
 
-    def estimate(self) -> Estimate:
-        sizes, own = self.split.sizes, self.task.learner.passes[self.pass_name]
-        readings = sizes.scored * (self.experiment.scoring.members if own.members else 1)
-        memory, evidence = EVIDENCE_IN_MEMORY * sizes.scored, sizes.scored * own.bytes_each
-        return self.reading(readings) + Estimate(memory=memory, live=evidence, passes=1)
-
 
 @dataclass(frozen=True)
 class ScoreStart(Scoring):
@@ -136,10 +123,6 @@ class ScoreStart(Scoring):
 
     def sibling(self, name: str) -> Scoring:
         return self.of(self, name)
-
-    def estimate(self) -> Estimate:
-        own = super().estimate()
-        return replace(own, kept=own.live, live=0)
 
 
 @dataclass(frozen=True)
@@ -201,14 +184,6 @@ class Select(RoundJob):
 
     def outcome(self, cause: str, upstream: dict[Job, str]) -> str:
         return digest([read_rows(self.picks).tolist(), upstream[self.last_trained]])
-
-    def estimate(self) -> Estimate:
-        sizes = self.split.sizes
-        return Estimate(
-            sizes.scored * bool(self.needs) / CANDIDATES_A_SECOND,
-            memory=EVIDENCE_IN_MEMORY * sizes.scored,
-            kept=self.keeps_plane * sizes.scored * PLANE_BYTES,
-        )
 
 
 @dataclass(frozen=True)
@@ -278,13 +253,11 @@ class Train(RoundJob, Training):
 
     def settings(self) -> dict[str, Any]:
         # Batches of 20 and of 21 words can be the same picks, with other numbers of updates.
-        own = {"round": self.round, "updates": self.updates_by_rate}
+        training = self.experiment.training
+        rate = training.updates_per_example or training.updates_per_word
+        updates = round(rate * self.experiment.budget.spent(self.round)) if rate else None
+        own = {"round": self.round, "updates": updates}
         return self.draws | own | self.training_settings
 
     def temporary_outputs(self) -> list[Path]:
         return [] if self.keeps_checkpoint else [self.checkpoint]
-
-    def estimate(self) -> Estimate:
-        size = self.checkpoint_bytes
-        # The last round's checkpoint is alive beside this one's.
-        return super().estimate() + Estimate(kept=self.keeps_checkpoint * size, live=2 * size)

@@ -1,6 +1,6 @@
 """A run of an arm: what it needs, and the job that is a whole run."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -14,13 +14,10 @@ from alqa.versions import parts
 from alqa.versions.table import Part
 from alqa.workflow.config.study import Setup
 from alqa.workflow.config.workspace import Workspace
-from alqa.workflow.cost.estimates import EVIDENCE_IN_MEMORY, Estimate
 from alqa.workflow.jobs.job import Job
-from alqa.workflow.jobs.start import LABELS, RUNS, SeededJob
+from alqa.workflow.jobs.start import LABELS, SeededJob
 
 RUN = "{setup}/{strategy}/{filter}/seed-{seed}"
-SECONDS_A_FIT, EXAMPLES_A_SECOND, STORED_PREDICTION_BYTES = 0.02, 100_000, 4
-"""Rough, for a learner whose runs are one job."""
 
 
 @dataclass(frozen=True)
@@ -56,10 +53,6 @@ class Run(SeededJob):
         wanted = self.experiment.scoring.plane
         scored = self.needs - set(self.task.describes)
         return bool(scored) and (self.task.plane if wanted is None else wanted)
-
-    @property
-    def lane(self) -> tuple[str, Hashable] | None:
-        return RUNS, (self.setup, self.seed, self.strategy, self.filter)
 
     def selection_parts(self) -> list[Part]:
         described = sorted({DESCRIBED[name] for name in {"ids", *self.needs} if name in DESCRIBED})
@@ -123,17 +116,3 @@ class Trajectory(Run):
         passes = parts.learner(self.task, *(each.function for each in self.passes))
         selection = [] if self.is_full else self.selection_parts()
         return [*self.training_parts, *parts.oracle(self.task), passes, *selection]
-
-    def estimate(self) -> Estimate:
-        sizes, passes = (
-            self.split.sizes,
-            self.rounds * len(self.task.learner.passes_for(self.needs)),
-        )
-        read = (1 + self.rounds) * sizes.test + passes * sizes.scored
-        return Estimate(
-            self.rounds * SECONDS_A_FIT + read / EXAMPLES_A_SECOND,
-            memory=EVIDENCE_IN_MEMORY * sizes.pool,
-            kept=(1 + self.rounds) * sizes.test * STORED_PREDICTION_BYTES,
-            trainings=1 + self.rounds,
-            passes=passes,
-        )

@@ -1,6 +1,5 @@
 """The jobs that a seed's arms have in common: round 0, and the reference on the whole pool."""
 
-from collections.abc import Hashable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -16,20 +15,10 @@ from alqa.versions import parts
 from alqa.versions.code import digest, hash_of
 from alqa.versions.table import Part
 from alqa.workflow.config.study import Setup
-from alqa.workflow.cost.estimates import (
-    FLOAT,
-    PREDICTION_BYTES,
-    Estimate,
-    fitting,
-    reading,
-    top_share,
-    trained_weights,
-)
-from alqa.workflow.cost.shapes import Shape
 from alqa.workflow.jobs.job import DatasetJob, Job
 from alqa.workflow.jobs.preparation import Cache, Tokenise
 from alqa.workflow.jobs.pretraining import starting_model
-from alqa.workflow.jobs.sources import FetchModel, FetchSource, SplitData, model_digest
+from alqa.workflow.jobs.sources import FetchSource, SplitData, model_digest
 
 ANY_SEED = "any"
 """In place of a seed, for work that no seed changes."""
@@ -37,8 +26,6 @@ SHARED = "{setup}/_shared/seed-{seed}"
 LABELS = "labels.jsonl"
 ANSWERS = "_answers"
 """Beside the studies' results, as all of them share what a user's oracle has answered."""
-RUNS = "runs"
-"""The stage after round 0."""
 
 
 @dataclass(frozen=True)
@@ -70,7 +57,8 @@ class SeededJob(DatasetJob):
 
     @property
     def cache(self) -> Cache | None:
-        return Cache.of(self.workspace, self.setup) if self.is_cached else None
+        is_cached = self.experiment.training.top_layers and self.task.learner.caches_frozen_layers
+        return Cache.of(self.workspace, self.setup) if is_cached else None
 
     @property
     def prepared(self) -> list[Job]:
@@ -144,24 +132,6 @@ class SeededJob(DatasetJob):
         asked = digest([self.read("oracle"), code, list(filter(None, files))])
         return oracle_of(self.task, column, self.workspace.results_dir / ANSWERS / asked)
 
-    @property
-    def shape(self) -> Shape:
-        return FetchModel.of(self.workspace, self.experiment.model).shape
-
-    @property
-    def is_cached(self) -> bool:
-        return bool(self.experiment.training.top_layers and self.task.learner.caches_frozen_layers)
-
-    def reading(self, examples: float) -> Estimate:
-        """Of predicting or scoring so many."""
-        share = top_share(self.shape, self.experiment.training) if self.is_cached else 1
-        tokens = examples * self.split.sizes.tokens_each
-        return reading(self.shape, tokens, share, self.task.learner.decoding_passes)
-
-    @property
-    def lane(self) -> tuple[str, Hashable] | None:
-        return self.SCRIPT, (self.setup, self.seed)
-
     def round_on(self, pool: Path, labels: list[Path]) -> Round:
         """With the labels in those files."""
         this = Round(self.experiment, examples.read(pool), NO_ROWS, self.seed_value, self.number)
@@ -179,34 +149,11 @@ class Training(SeededJob):
     def predictions(self) -> Path:
         return self.folder / "predictions.json"
 
-    @property
-    def labels(self) -> int:
-        """In the budget's unit."""
-        return self.experiment.budget.spent(self.number)
-
-    @property
-    def updates_by_rate(self) -> int | None:
-        training = self.experiment.training
-        rate = training.updates_per_example or training.updates_per_word
-        return round(rate * self.labels) if rate else None
-
-    @property
-    def checkpoint_bytes(self) -> float:
-        return FLOAT * trained_weights(self.shape, self.experiment.training)
-
     def deliverables(self) -> list[Path]:
         return [self.predictions]
 
     def parts(self) -> list[Part]:
         return self.training_parts
-
-    def estimate(self) -> Estimate:
-        sizes, training = self.split.sizes, self.experiment.training
-        examples = self.labels / (sizes.words_each if self.experiment.budget.in_words else 1)
-        trained = fitting(
-            self.shape, training, examples, sizes.tokens_each, self.is_cached, self.updates_by_rate
-        )
-        return trained + self.reading(sizes.test) + Estimate(kept=sizes.test * PREDICTION_BYTES)
 
 
 @dataclass(frozen=True)
@@ -244,9 +191,6 @@ class Start(Training):
     def outcome(self, cause: str, upstream: dict[Job, str]) -> str:
         return digest([cause, model_digest(self.checkpoint)]) if self.checkpoint else cause
 
-    def estimate(self) -> Estimate:
-        return super().estimate() + Estimate(kept=self.checkpoint_bytes if self.checkpoint else 0)
-
 
 @dataclass(frozen=True)
 class Full(Training):
@@ -257,13 +201,6 @@ class Full(Training):
     OUTPUTS = ("predictions.json",)
     number = 1
 
-    @property
-    def labels(self) -> int:
-        sizes = self.split.sizes
-        return round(
-            sizes.pool_of_a_seed * (sizes.words_each if self.experiment.budget.in_words else 1)
-        )
-
     def upstream(self) -> list[Job]:
         return [*self.prepared, *self.oracle_sources]
 
@@ -273,7 +210,3 @@ class Full(Training):
 
     def parts(self) -> list[Part]:
         return self.training_parts + parts.oracle(self.task)
-
-    @property
-    def lane(self) -> tuple[str, Hashable] | None:
-        return RUNS, (self.setup, self.seed, FULL)

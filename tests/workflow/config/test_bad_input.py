@@ -163,7 +163,7 @@ def test_the_slurm_profile_says_what_is_missing(fresh):
 
 
 @pytest.mark.parametrize("study", sorted(path.stem for path in ROOT.glob("studies/*/*.yaml")))
-def test_shipped_studies_are_valid_with_no_data(no_timing, tmp_path, monkeypatch, capsys, study):
+def test_shipped_studies_are_valid_with_no_data(tmp_path, monkeypatch, capsys, study):
     monkeypatch.chdir(tmp_path)
     main(["plan", study])
     assert capsys.readouterr().out.startswith(f"{study}: ")

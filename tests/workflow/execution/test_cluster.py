@@ -11,7 +11,8 @@ from alqa.tasks.neural import probe
 from alqa.workflow.config.options import Configuration
 from alqa.workflow.config.study import load_study
 from alqa.workflow.config.workspace import Workspace
-from alqa.workflow.cost.forecast import downloads
+from alqa.workflow.cost.estimates import estimate
+from alqa.workflow.cost.plan import downloads
 from alqa.workflow.execution import cluster, hardware, hooks, messages, runner
 from alqa.workflow.jobs.pretraining import PretrainingJob
 from alqa.workflow.jobs.report import jobs
@@ -43,7 +44,7 @@ def installed(tmp_path, monkeypatch):
 
 def test_wmt14_is_mapped_so_no_attempt_asks_for_its_size_in_memory(huds):
     own = [job for job in jobs(huds) if isinstance(job, PretrainingJob) or job.NAME == "find_leaks"]
-    assert max(job.estimate().kept for job in own) > 40e9
+    assert max(estimate(job).kept for job in own) > 40e9
     for job in own:
         first, last = (cluster.resource("mem_mb", job, attempt, SLURM) for attempt in (1, 4))
         assert last == first + 12_000 < 25_000
@@ -51,7 +52,7 @@ def test_wmt14_is_mapped_so_no_attempt_asks_for_its_size_in_memory(huds):
 
 def test_the_plan_counts_wmt14_and_the_hubs_cache(huds):
     # The corpora are 16 GB as Arrow, and about half of that as downloaded.
-    assert 45e9 < sum(job.estimate().kept for job in jobs(huds)) < 100e9
+    assert 45e9 < sum(estimate(job).kept for job in jobs(huds)) < 100e9
     assert 21e9 < max(downloads(huds, jobs(huds)).values()) < 30e9
 
 

@@ -10,7 +10,7 @@ from alqa.workflow.config.study import study_of
 from alqa.workflow.config.workspace import Workspace
 from alqa.workflow.execution import hardware
 from alqa.workflow.execution.snakemake_internals import in_turn
-from alqa.workflow.execution.threads import Sharing
+from alqa.workflow.execution.threads import Allocation
 from alqa.workflow.jobs.report import jobs
 from tests.workflow.project import TINY
 
@@ -25,10 +25,11 @@ def ample_memory(monkeypatch):
 def threads(folder, seeds, cores, snapshot=None, on_gpu=False, **options):
     """By script."""
     keys = {"seeds": list(range(seeds)), "pretraining": {"data": {"source": "demo/qa"}}}
-    study = study_of(TINY | keys | {"datasets": {"one": ONE}}, Path("a.yaml"))
+    # A model that is not at hand counts as one of base size.
+    study = study_of(TINY | keys | {"model": "absent", "datasets": {"one": ONE}}, Path("a.yaml"))
     workspace = Workspace(study, folder, folder, folder, snapshot or Snapshot())
-    sharing = Sharing([workspace], cores, on_gpu=on_gpu, **options)
-    return {job.SCRIPT: sharing.threads(job) for job in jobs(workspace)}
+    allocation = Allocation([workspace], cores, on_gpu=on_gpu, **options)
+    return {job.SCRIPT: allocation.threads(job) for job in jobs(workspace)}
 
 
 @pytest.mark.parametrize("seeds, each", [(1, 8), (2, 4), (3, 2), (8, 1), (20, 1)])

@@ -170,7 +170,7 @@ def test_the_runs_of_two_machines_merge_in_git(author, clone):
 
 
 def test_a_study_from_before_runs_were_published_says_that_it_must_rerun(
-    no_timing, tmp_path, monkeypatch, capsys
+    tmp_path, monkeypatch, capsys
 ):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "mine.yaml").write_text(

@@ -17,7 +17,7 @@ from tqdm import tqdm
 
 from alqa.core.errors import InputError, prefixed
 from alqa.workflow.config.workspace import Workspace
-from alqa.workflow.cost.projection import Projection
+from alqa.workflow.cost.timing import Forecast
 from alqa.workflow.execution import messages
 from alqa.workflow.execution.terminal.display import Display
 from alqa.workflow.execution.terminal.outlook import Outlook
@@ -58,7 +58,7 @@ def say_if_worthwhile(record: logging.LogRecord) -> bool:
 class Watcher(logging.Handler):
     """Snakemake's threads only queue its events. One thread of ours reads them, and draws."""
 
-    def __init__(self, studies: Iterable[Workspace], due: list[Any], projection: Projection):
+    def __init__(self, studies: Iterable[Workspace], due: list[Any], forecast: Forecast):
         """`due` are Snakemake's jobs. The first output of each is its record."""
         super().__init__()
         self.studies = list(studies)
@@ -69,7 +69,7 @@ class Watcher(logging.Handler):
             for number, each in self.theirs.items()
             if each.output[0] in by_record
         }
-        self.outlook = Outlook(self.ours.values(), projection)
+        self.outlook = Outlook(self.ours.values(), forecast)
         self.display = Display(self.outlook)
         self.events: SimpleQueue[logging.LogRecord] = SimpleQueue()
         self.failed: list[logging.LogRecord] = []
