@@ -14,10 +14,10 @@ from sklearn.model_selection import KFold, cross_val_predict
 
 from alqa.core.items import Item
 from alqa.labelling import Project
-from alqa.labelling.audit import FOLDS
-from alqa.labelling.models import Model
-from alqa.labelling.origins import Items
-from alqa.tasks.neural.remembered import remembering
+from alqa.labelling.evaluation.audit import FOLDS
+from alqa.labelling.io.sources import LoadedItems
+from alqa.labelling.model.starting_model import Model
+from alqa.tasks.neural.activation_cache import caching
 from benchmarks.measuring import header, row
 from benchmarks.played import Case
 
@@ -109,7 +109,7 @@ def by_cleanlab(project: Project, seed: int) -> dict[str, list[int]]:
     experiment: Any = project.experiment()
     ledger = project.ledger(experiment)
     labels = ledger.table(ledger.labelled.values())
-    with remembering():
+    with caching():
         encoded = Model.for_labels(experiment, labels).encode(labels)
     embeddings = np.stack(encoded["embedding"].to_numpy())
     _, classes = np.unique(labels["label"].to_pylist(), return_inverse=True)
@@ -127,7 +127,7 @@ def found(trial: Trial, seed: int, options: Namespace) -> dict[str, float]:
     case = replace(trial.case, pool=round(trial.case.pool * options.scale))
     items, wrong = planted(case.items(options.data_dir)[0], trial.mistake, seed)
     settings = case.settings(options.data_dir)
-    project = Project(case.task, labels=Items("labels", items), seed=seed, **settings)
+    project = Project(case.task, labels=LoadedItems("labels", items), seed=seed, **settings)
     rankings = {"alqa": list(map(int, project.audit(trial.folds)["id"]))}
     if case.task == "text_classification":
         rankings |= by_cleanlab(project, seed)

@@ -7,7 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from alqa.labelling import Project
-from alqa.labelling.setup import training_labels
+from alqa.labelling.base import training_labels
 from benchmarks.measuring import header, measure, row
 from benchmarks.samples import Question, questions
 
@@ -33,7 +33,7 @@ def read(paths: list[Path]) -> int:
     """All that a command does with its labels before it loads a model."""
     project = Project(labels=paths, reading={"skip_unusable": True})
     ledger = project.ledger(project.experiment())
-    ledger.settle()
+    ledger.report_problems()
     return len(training_labels(ledger))
 
 

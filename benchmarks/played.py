@@ -8,7 +8,7 @@ from typing import Any
 from alqa.core.items import Item
 from alqa.core.tally import Tally
 from alqa.labelling import Project
-from alqa.labelling.origins import Items, key_of, read_items
+from alqa.labelling.io.sources import LoadedItems, key_of, read_items
 from alqa.tasks.catalogue import task_of
 
 PINNED: dict[str, dict[str, Any]] = {
@@ -50,14 +50,14 @@ class Case:
         items = read(path)
         return items[: self.pool], items[self.pool :][: 3 * self.pool]
 
-    def labelled(self, data: Path, pool: list[Item]) -> list[Items]:
+    def labelled(self, data: Path, pool: list[Item]) -> list[LoadedItems]:
         """The batches that its strategy picks."""
         gold = {each.id or key_of(each): each for each in pool}
-        batches: list[Items] = []
+        batches: list[LoadedItems] = []
         for number, size in enumerate(self.batches, 1):
             project = Project(self.task, labels=batches, **self.settings(data))
-            picked = project.select(Items("the pool", pool), size)["id"]
-            batches.append(Items(f"batch {number}", [gold[each] for each in picked]))
+            picked = project.select(LoadedItems("the pool", pool), size)["id"]
+            batches.append(LoadedItems(f"batch {number}", [gold[each] for each in picked]))
         return batches
 
 

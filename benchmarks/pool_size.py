@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 
 from alqa.core.tally import Tally
 from alqa.labelling import Project
-from alqa.labelling.origins import read_items
+from alqa.labelling.io.sources import read_items
 from alqa.tasks.catalogue import task_of
 from benchmarks.measuring import header, ratio, row
 

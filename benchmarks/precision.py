@@ -12,7 +12,7 @@ from alqa.core import examples
 from alqa.data.catalogue import locate
 from alqa.data.sources import store
 from alqa.labelling import Project
-from alqa.labelling.models import Model
+from alqa.labelling.model.starting_model import Model
 from alqa.loop.round import Round
 from alqa.loop.scoring import score
 from alqa.tasks.catalogue import task_of

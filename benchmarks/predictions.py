@@ -6,12 +6,12 @@ from pathlib import Path
 import pandas as pd
 
 from alqa.labelling import Project
-from alqa.labelling.fitting import Fitting
-from alqa.labelling.models import Model
-from alqa.labelling.origins import key_of
-from alqa.labelling.predictions import confidence, test_rows
-from alqa.labelling.scores import Judge
-from alqa.tasks.neural.remembered import remembering
+from alqa.labelling.evaluation.scores import Evaluator
+from alqa.labelling.io.sources import key_of
+from alqa.labelling.model.prediction import confidence, test_rows
+from alqa.labelling.model.starting_model import Model
+from alqa.labelling.model.training import Trainer
+from alqa.tasks.neural.activation_cache import caching
 from benchmarks.measuring import header, row
 from benchmarks.played import CASES
 
@@ -24,7 +24,7 @@ def run(options: Namespace) -> None:
         record(name, options.data_dir)
 
 
-@remembering()
+@caching()
 def record(name: str, data: Path) -> None:
     case = CASES[name]
     pool, test = case.items(data)
@@ -34,7 +34,7 @@ def record(name: str, data: Path) -> None:
     # A small test set is filled up with the pool's other rows, as `alqa predict` meets them.
     rest = [each for each in pool if key_of(each) not in ledger.taken]
     examples = ledger.table(test + (rest if len(test) < len(pool) else []))
-    fitted = Fitting(project, Model.for_labels(project.experiment(), labels), labels).fitted()
+    fitted = Trainer(project, Model.for_labels(project.experiment(), labels), labels).fitted()
     assert fitted.calibration
     raw = fitted.model.outputs(fitted.learner, examples).abstaining(0)
     rows, predictor = test_rows(fitted, examples), ledger.task.predictor
@@ -48,7 +48,7 @@ def record(name: str, data: Path) -> None:
     }
     FOLDER.mkdir(exist_ok=True)
     pd.DataFrame(columns).to_csv(FOLDER / f"{name}.csv", index=False)
-    judge = Judge(ledger.task, examples[: len(test)])
+    judge = Evaluator(ledger.task, examples[: len(test)])
     both = predictor.predictions(raw.values[: len(test)]), fitted.predictions(judge.examples)
     scores = (f"{judge.scores(each)[judge.main][0]:.1f}" for each in both)
     row(name, len(labels), f"{fitted.calibration.threshold:g}", *scores)

@@ -10,7 +10,7 @@ from alqa.cli.outputs import check_outputs
 from alqa.cli.settings import FILES, present, settings_given, start_logging, task_named
 
 if TYPE_CHECKING:
-    from alqa.labelling.folder.plan import Plan
+    from alqa.labelling.folder.config import ProjectConfig
 
 OF_BATCHES = ("size", "format", "annotators", "overlap", "pre_annotate")
 OF_PICKING = ("strategy", "filter", "candidates", "unit")
@@ -19,29 +19,31 @@ OF_PICKING = ("strategy", "filter", "candidates", "unit")
 def init(given: Namespace) -> None:
     """Start a labelling project in this folder, by writing its settings to alqa.yaml."""
     start_logging()
-    from alqa.labelling.folder.plan import PLAN
-    from alqa.labelling.folder.starting import start
+    from alqa.labelling.folder.config import CONFIG_FILE
+    from alqa.labelling.folder.creation import start
 
     names = ("pool", "documents", "hits", *settings.FILE_KEYS, *OF_BATCHES, *OF_PICKING)
     values = {"task": task_named(given)} | present(given, names) | settings_given(given)
-    plan = start(values | ({"test_set": False} if given.no_test_set else {}), given.force)
-    first = "the test set" if plan.test_set and not plan.held_out else "the first batch"
-    print(PLAN.read_text("utf-8"))
-    print(f"That is {PLAN}. Next, for {first}: alqa next{'' if plan.size else ' --size N'}")
+    config = start(values | ({"test_set": False} if given.no_test_set else {}), given.force)
+    first = "the test set" if config.test_set and not config.held_out else "the first batch"
+    print(CONFIG_FILE.read_text("utf-8"))
+    print(
+        f"That is {CONFIG_FILE}. Next, for {first}: alqa next{'' if config.size else ' --size N'}"
+    )
 
 
 def next(given: Namespace) -> None:
     """Write the project's next batch to label; the first is its test set."""
     start_logging()
-    from alqa.labelling.batch_files import outputs_of
-    from alqa.labelling.folder.handing_out import hand_out
+    from alqa.labelling.folder.next_batch import write_next_batch
+    from alqa.labelling.io.write_batch import outputs_of
 
     changes: dict[str, Any] = {"overlap": 0} if len(given.annotators or ()) == 1 else {}
-    plan = plan_of(given).but(changes | present(given, (*OF_BATCHES, *OF_PICKING)))
+    config = config_of(given).with_overrides(changes | present(given, (*OF_BATCHES, *OF_PICKING)))
     if given.out:
-        check_outputs([given.out], [plan.pool])
-    for each in hand_out(plan, given.out, given.test):
-        print(f"{each.size:,} items ({each.stamp}): {each.path}")
+        check_outputs([given.out], [config.pool])
+    for each in write_next_batch(config, given.out, given.test):
+        print(f"{each.size:,} items ({each.tag}): {each.path}")
         for configuration in outputs_of(each.path)[1:]:
             print(f"The labelling configuration to paste into Label Studio: {configuration}")
 
@@ -51,13 +53,13 @@ def status(given: Namespace) -> None:
     start_logging()
     from alqa.labelling.folder.status import status_of
 
-    print(status_of(plan_of(given)))
+    print(status_of(config_of(given)))
 
 
-def plan_of(given: Namespace) -> "Plan":
-    from alqa.labelling.folder.plan import Plan
+def config_of(given: Namespace) -> "ProjectConfig":
+    from alqa.labelling.folder.config import ProjectConfig
 
-    return Plan.read().but({"reading": present(given, ["skip_unusable"])})
+    return ProjectConfig.read().with_overrides({"reading": present(given, ["skip_unusable"])})
 
 
 def names(typed: str) -> list[str]:

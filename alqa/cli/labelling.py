@@ -39,16 +39,16 @@ def hold_out(given: Namespace) -> None:
 
 def train(given: Namespace) -> None:
     """Train on labels, and save a model for alqa predict, which plain transformers loads too."""
-    from alqa.labelling.folder.files import alone
-    from alqa.labelling.folder.records import MODEL_FOLDER
-    from alqa.labelling.saved import ABOUT
+    from alqa.labelling.folder.annotations import MODEL_FOLDER
+    from alqa.labelling.folder.files import folder_lock
+    from alqa.labelling.model.metadata import METADATA_FILE
 
     given.labels = [*given.labels, *given.files]
     require(given, out="--out DIR")
     check_not_a_batch(out := given.out or MODEL_FOLDER)
     # The project's own model follows its labels.
-    force = given.force or (not given.out and (out / ABOUT).exists())
-    with alone() if in_folder(given) else nullcontext():
+    force = given.force or (not given.out and (out / METADATA_FILE).exists())
+    with folder_lock() if in_folder(given) else nullcontext():
         project_of(given).train(out, force=force, calibrate=not given.uncalibrated)
     print(out)
 
@@ -59,11 +59,11 @@ def predict(given: Namespace) -> None:
     from alqa.labelling.folder.files import free_name
 
     require(given, pool="the FILE to fill in", out="--out FILE")
-    project, origin = for_use(given, given.pool, given.accuracy is not None and not given.held_out)
-    inputs = [origin, *given.labels, *given.held_out]
+    project, data = for_use(given, given.pool, given.accuracy is not None and not given.held_out)
+    inputs = [data, *given.labels, *given.held_out]
     check_table(given.out or free_name(PREDICTIONS), given.force, inputs)
     check_format(given.out, project)
-    table = project.predict(origin, accuracy=given.accuracy)
+    table = project.predict(data, accuracy=given.accuracy)
     write_table(table, out := given.out or free_name(PREDICTIONS), force=given.force)
     print(f"{len(table):,} rows: {out}\n{table.attrs['report']}".rstrip())
 
@@ -102,12 +102,12 @@ def require(given: Namespace, **arguments: str) -> None:
 
 
 def write(given: Namespace, make_batch: Callable[["Project", Any], "pd.DataFrame"]) -> None:
-    from alqa.labelling.batch_files import check_output, outputs_of, write_batch
-    from alqa.labelling.folder.plan import PLAN
+    from alqa.labelling.folder.config import CONFIG_FILE
+    from alqa.labelling.io.write_batch import check_output, outputs_of, write_batch
 
     project, pool = from_options(given, given.pool)
-    if PLAN.exists() and not given.labels:
-        log.warning("warning: %s does not read %s, as alqa next does", given.command, PLAN)
+    if CONFIG_FILE.exists() and not given.labels:
+        log.warning("warning: %s does not read %s, as alqa next does", given.command, CONFIG_FILE)
     check_outputs(outputs_of(given.out), [pool, *given.labels, *given.pending, *given.held_out])
     pre_annotate = getattr(given, "pre_annotate", False)
     check_output(given.out, given.force, pre_annotate)

@@ -9,7 +9,7 @@ from alqa.core.errors import InputError
 
 
 def check_outputs(paths: list[Path], inputs: Iterable[Any]) -> None:
-    from alqa.labelling.origins import is_same
+    from alqa.labelling.io.sources import is_same
 
     if any(is_same(path, each) for each in inputs for path in paths):
         raise InputError(f"{paths[0]}: is an input, which is never changed: name another output")
@@ -21,15 +21,15 @@ def check_outputs(paths: list[Path], inputs: Iterable[Any]) -> None:
 
 
 def check_not_a_batch(path: Path) -> None:
-    from alqa.labelling.folder.plan import PLAN
-    from alqa.labelling.folder.stamps import BATCHES
+    from alqa.labelling.folder.config import CONFIG_FILE
+    from alqa.labelling.folder.discovery import BATCHES
 
-    if PLAN.exists() and path.resolve().is_relative_to(BATCHES.resolve()):
+    if CONFIG_FILE.exists() and path.resolve().is_relative_to(BATCHES.resolve()):
         raise InputError(f"{path}: would be read as a batch: name another output")
 
 
 def check_table(path: Path, force: bool, inputs: Iterable[Any]) -> None:
-    from alqa.labelling.table_files import check_table_output
+    from alqa.labelling.io.write_table import check_table_output
 
     check_not_a_batch(path)
     check_outputs([path], inputs)
@@ -38,7 +38,7 @@ def check_table(path: Path, force: bool, inputs: Iterable[Any]) -> None:
 
 def check_format(path: Path | None, project: Any = None) -> None:
     """Only a project's batches and predictions can be in a translators' format."""
-    from alqa.labelling.bilingual_files import check_bilingual
+    from alqa.labelling.io.bilingual import check_bilingual
     from alqa.tasks.catalogue import task_of
 
     if path:
@@ -46,7 +46,7 @@ def check_format(path: Path | None, project: Any = None) -> None:
 
 
 def check_figure(path: Path, force: bool) -> None:
-    from alqa.labelling.batch_files import check_free
+    from alqa.labelling.io.write_batch import check_free
 
     if path.suffix.lower() not in (".png", ".pdf", ".svg"):
         raise InputError(f"{path}: no format for a figure: use .png, .pdf or .svg")

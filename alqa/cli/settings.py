@@ -47,10 +47,15 @@ def start_logging() -> None:
 
 
 def task_named(given: Namespace) -> str:
-    from alqa.labelling.saved import Saved
-    from alqa.labelling.setup import implied_task
+    from alqa.labelling.base import implied_task
+    from alqa.labelling.model.metadata import ModelMetadata
 
-    return given.task or implied_task(vars(given)) or Saved.of(given.model).task or DEFAULT_TASK
+    return (
+        given.task
+        or implied_task(vars(given))
+        or ModelMetadata.of(given.model).task
+        or DEFAULT_TASK
+    )
 
 
 def present(given: Namespace, names: Iterable[str]) -> dict[str, Any]:
@@ -82,20 +87,20 @@ def project_of(given: Namespace) -> "Project":
 
 
 def in_folder(given: Namespace) -> bool:
-    from alqa.labelling.folder.plan import PLAN
+    from alqa.labelling.folder.config import CONFIG_FILE
 
-    return not given.labels and PLAN.exists()
+    return not given.labels and CONFIG_FILE.exists()
 
 
 def from_options(given: Namespace, path: str | None = None) -> tuple["Project", Any]:
     """The project of the command line alone, and the pool that the path stands for."""
     start_logging()
     from alqa.labelling import Project
-    from alqa.labelling.folder.plan import PLAN
-    from alqa.labelling.pools import pool_from
+    from alqa.labelling.folder.config import CONFIG_FILE
+    from alqa.labelling.io.sources import pool_from
 
-    if given.labels and PLAN.exists():
-        log.warning("warning: given labels, %s does not read %s", given.command, PLAN)
+    if given.labels and CONFIG_FILE.exists():
+        log.warning("warning: given labels, %s does not read %s", given.command, CONFIG_FILE)
     task, settings = task_named(given), settings_given(given)
     pool = path and pool_from(path, task, settings, given.documents, given.hits)
     project, kind = Project(task, **present(given, FILE_KEYS), **settings), labelling_tasks()[task]
@@ -110,33 +115,35 @@ def from_options(given: Namespace, path: str | None = None) -> tuple["Project", 
 def from_folder(given: Namespace, path: str | None = None) -> tuple["Project", Any]:
     """The same for the folder's project, whose settings the options override."""
     start_logging()
-    from alqa.labelling.folder.plan import Plan
-    from alqa.labelling.folder.records import Records
+    from alqa.labelling.folder.annotations import Annotations
+    from alqa.labelling.folder.config import ProjectConfig
 
-    plan = Plan.read().but(present(given, ("task", "documents", "hits")) | settings_given(given))
-    project = Records.read(plan).project()
+    config = ProjectConfig.read().with_overrides(
+        present(given, ("task", "documents", "hits")) | settings_given(given)
+    )
+    project = Annotations.read(config).project()
     project.held_out = getattr(given, "held_out", None) or project.held_out
-    return project, plan.origin_and_settings(path)[0]
+    return project, config.pool_and_settings(path)[0]
 
 
 def for_use(given: Namespace, path: str | None, needs_test_set: bool) -> tuple["Project", Any]:
     """To predict or evaluate. A --model is used as it is, and the folder gives what is missing."""
-    from alqa.labelling.folder.plan import Plan
-    from alqa.labelling.folder.records import Records
-    from alqa.labelling.saved import Saved
+    from alqa.labelling.folder.annotations import Annotations
+    from alqa.labelling.folder.config import ProjectConfig
+    from alqa.labelling.model.metadata import ModelMetadata
     from alqa.tasks.neural.hub import folder_of
 
     start_logging()
-    if given.model and not Saved.of(given.model).task:
+    if given.model and not ModelMetadata.of(given.model).task:
         folder_of(given.model)  # Mistyped, it brings no task, and the table would get the blame.
     if not in_folder(given):
         return from_options(given, path)
-    if Saved.of(given.model).task:
-        plan = Plan.read()
+    if ModelMetadata.of(given.model).task:
+        config = ProjectConfig.read()
         project, pool = from_options(given, path)
         if needs_test_set:
-            project.held_out = Records.read(plan).project().held_out
-        return project, pool if path else plan.origin
+            project.held_out = Annotations.read(config).project().held_out
+        return project, pool if path else config.source
     project, pool = from_folder(given, path)
     if given.model:
         project.labels = []

@@ -13,7 +13,7 @@ import pyarrow as pa
 MARK = re.compile(r"(.+)#(x[0-9a-f]{15}):([1-9]\d*)/([1-9]\d*)", re.DOTALL)
 
 
-class Mark(NamedTuple):
+class PassageId(NamedTuple):
     """The id of a passage. It is all that leads back from a batch, in any format, to the pool."""
 
     item: str
@@ -25,7 +25,7 @@ class Mark(NamedTuple):
     total: int
 
     @classmethod
-    def of(cls, own_id: str | None) -> "Mark | None":
+    def of(cls, own_id: str | None) -> "PassageId | None":
         match = MARK.fullmatch(own_id or "")
         return cls(match[1], match[2], int(match[3]), int(match[4])) if match else None
 

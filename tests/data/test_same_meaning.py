@@ -11,7 +11,7 @@ from openpyxl import Workbook
 
 from alqa.core.tally import Tally
 from alqa.data.readers.number_formats import as_shown
-from alqa.labelling.origins import read_items
+from alqa.labelling.io.sources import read_items
 from alqa.tasks.catalogue import task_of
 from tests.support import experiment
 

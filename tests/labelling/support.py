@@ -8,7 +8,7 @@ from openpyxl import load_workbook
 
 from alqa.cli import main
 from alqa.core.tally import Tally
-from alqa.labelling.origins import read_items
+from alqa.labelling.io.sources import read_items
 from alqa.tasks.catalogue import task_of
 from tests.support import ROOT, experiment
 

@@ -10,7 +10,7 @@ import pytest
 from transformers import AutoModelForQuestionAnswering, AutoTokenizer
 
 from alqa.cli import main
-from alqa.labelling.models import Model
+from alqa.labelling.model.starting_model import Model
 from tests.labelling.support import DEMO, fill, fill_in, gold_of, read_csv
 from tests.support import ROOT
 from tests.tasks.text_classification.support import GOLD

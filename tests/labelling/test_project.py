@@ -9,8 +9,9 @@ import sacrebleu
 
 from alqa import InputError
 from alqa.cli import main
-from alqa.labelling import Project, models
-from alqa.labelling.advice import Progress
+from alqa.labelling import Project
+from alqa.labelling.evaluation.learning_curve import Progress
+from alqa.labelling.model import starting_model
 from alqa.loop import passes
 from alqa.loop.round import Round
 from alqa.tasks.catalogue import task_of
@@ -58,7 +59,7 @@ def test_a_batch_is_best_first_and_its_ids_come_from_content_alone(gold):
 
 def test_scoring_in_parts_gives_a_studys_evidence(gold, bert, monkeypatch):
     monkeypatch.setattr(passes, "BATCHES_AT_ONCE", 0.15)
-    model = models.Model(experiment(model=str(bert)))
+    model = starting_model.Model(experiment(model=str(bert)))
     pool = questions(*((*texts, answer) for texts, answer in list(gold.items())[:40]))
     learner = model.trained(pool[:0], 0)
     needs = frozenset(task_of(model.experiment).evidence - {"member_probs"})

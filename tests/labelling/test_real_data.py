@@ -8,14 +8,14 @@ import pytest
 from alqa import InputError
 from alqa.cli import main
 from alqa.labelling import Project
-from alqa.labelling.origins import key_of
+from alqa.labelling.io.sources import key_of
 from tests.labelling.support import fill_in, gold_of
 
 
 def ledger_of(path, **reading):
     project = Project(labels=path, reading=reading)
     ledger = project.ledger(project.experiment())
-    ledger.settle()
+    ledger.report_problems()
     return ledger
 
 

@@ -10,7 +10,7 @@ from alqa.core.settings import describe
 from alqa.loop.averaging import best_share
 from alqa.loop.round import Round
 from alqa.loop.training import StartingModel, train, with_updates
-from alqa.tasks.neural.pace import following
+from alqa.tasks.neural.progress import following
 from tests.support import COLUMNS, experiment, pairs, questions, task
 
 CITIES = ["Reno", "Waco", "Yuma", "Troy", "Erie", "Napa"]

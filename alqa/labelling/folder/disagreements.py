@@ -10,49 +10,49 @@ from openpyxl import load_workbook
 from alqa.core.cells import column_name
 from alqa.core.files import atomic
 from alqa.core.items import NO_ANSWER
-from alqa.labelling.batch_files import write_batch
+from alqa.labelling.annotations.ledger import log
+from alqa.labelling.folder.annotations import AnnotatedItem, Annotations
+from alqa.labelling.folder.discovery import BATCHES, BatchTag
 from alqa.labelling.folder.files import free_name, is_open
-from alqa.labelling.folder.records import Case, Records
-from alqa.labelling.folder.stamps import BATCHES, Stamp
-from alqa.labelling.keys import STAMP
-from alqa.labelling.ledger import log
-from alqa.labelling.picking import to_label
+from alqa.labelling.io.ids import BATCH_COLUMN
+from alqa.labelling.io.write_batch import write_batch
+from alqa.labelling.query.selection import blank_batch
 
 SHEET = BATCHES / "disagreements.xlsx"
 GIVEN = "alqa_labels_given"
 
 
-def unlisted(records: Records) -> list[Case]:
-    return [case for case in records.conflicts if not any(r.stamp.settles for r in case.rows)]
+def unlisted(annotations: Annotations) -> list[AnnotatedItem]:
+    return [case for case in annotations.conflicts if not any(r.tag.settles for r in case.rows)]
 
 
-def sheets(records: Records) -> list[Path]:
-    return sorted({row.file for row in records.rows if row.stamp.settles})
+def sheets(annotations: Annotations) -> list[Path]:
+    return sorted({row.file for row in annotations.rows if row.tag.settles})
 
 
-def list_conflicts(records: Records) -> None:
-    if not (cases := unlisted(records)):
+def list_conflicts(annotations: Annotations) -> None:
+    if not (cases := unlisted(annotations)):
         return
-    workbooks = [path for path in sheets(records) if path.suffix.lower() == SHEET.suffix]
+    workbooks = [path for path in sheets(annotations) if path.suffix.lower() == SHEET.suffix]
     if not workbooks:
-        write_batch(to_settle(cases, records), free_name(SHEET))
+        write_batch(to_settle(cases, annotations), free_name(SHEET))
     elif is_open(workbooks[0]):
         message = "warning: %s is open, and lacks %s conflicts: close it, and run alqa status"
         log.warning(message, workbooks[0], len(cases))
     else:
-        append(to_settle(cases, records), workbooks[0])
+        append(to_settle(cases, annotations), workbooks[0])
 
 
-def to_settle(cases: list[Case], records: Records) -> pd.DataFrame:
-    ledger = records.ledger
-    known = [row.item for row in records.rows if row.item.is_labelled]
-    frame = to_label(ledger.table(case.item for case in cases), ledger, known)
+def to_settle(cases: list[AnnotatedItem], annotations: Annotations) -> pd.DataFrame:
+    ledger = annotations.ledger
+    known = [row.item for row in annotations.rows if row.item.is_labelled]
+    frame = blank_batch(ledger.table(case.item for case in cases), ledger, known)
     given = [
         "\n".join(f"{r.labeller}: {ledger.task.labels.text(r.label) or NO_ANSWER}" for r in rows)
         for rows in (case.opinions for case in cases)
     ]
     frame.insert(1 + len(ledger.task.columns.inputs), GIVEN, given)
-    frame[STAMP] = [str(Stamp(case.stamp.part, settles=True)) for case in cases]
+    frame[BATCH_COLUMN] = [str(BatchTag(case.tag.part, settles=True)) for case in cases]
     return frame
 
 
@@ -63,7 +63,7 @@ def append(frame: pd.DataFrame, path: Path) -> None:
         new = load_workbook(Path(folder, SHEET.name)).active
     workbook = load_workbook(path)
     rows = ((sheet, row) for sheet in workbook for row in sheet.iter_rows())
-    sheet, header = next((s, row) for s, row in rows if STAMP in map(name_of, row))
+    sheet, header = next((s, row) for s, row in rows if BATCH_COLUMN in map(name_of, row))
     last, free = sheet.max_row, list(header)
     for heading, *cells in new.iter_cols():
         if own := next((each for each in free if name_of(each) == name_of(heading)), None):

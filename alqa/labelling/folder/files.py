@@ -7,13 +7,13 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from alqa.labelling.ledger import log
+from alqa.labelling.annotations.ledger import log
 
 LOCK = ".alqa.lock"
 
 
 @contextmanager
-def alone() -> Iterator[None]:
+def folder_lock() -> Iterator[None]:
     """Around reading the folder and writing what follows from it."""
     lock = FileLock(LOCK)
     try:

@@ -8,7 +8,7 @@ import torch
 from torch.nn import ModuleList
 
 from alqa.core.errors import InputError
-from alqa.tasks.neural.remembered import Remembered
+from alqa.tasks.neural.activation_cache import ActivationCache
 
 
 class Reached(Exception):
@@ -35,7 +35,7 @@ class FrozenEncoder:
         """All that trains, and all that has dropout."""
         self._encoder = model.base_model
         self._below = list(stack)[:-top_layers]
-        self.remembered = Remembered("the layers below the top", model, self.top.parameters())
+        self.cached = ActivationCache("the layers below the top", model, self.top.parameters())
 
         probe = torch.ones(1, 3, dtype=torch.long, device=model.device)
         output = self._output_below({"input_ids": probe})

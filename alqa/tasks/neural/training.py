@@ -15,7 +15,7 @@ from alqa.core.errors import InputError
 from alqa.core.files import atomic
 from alqa.tasks.neural.batches import progress, shuffled
 from alqa.tasks.neural.hardware import computing
-from alqa.tasks.neural.pace import updated
+from alqa.tasks.neural.progress import updated
 
 if TYPE_CHECKING:
     from alqa.core.settings import Training

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from alqa.core.errors import InputError
-from alqa.core.extraction import Mark
+from alqa.core.extraction import PassageId
 from alqa.core.items import NO_ANSWER, SKIP, Entry, Label, Unlabelled, flag, text
 from alqa.core.labels import DRAWS, Corrupter, Labels
 from alqa.core.records import Result, typed
@@ -111,7 +111,7 @@ class Answers(Labels):
 
     def implied_settings(self, examples: pa.Table) -> dict[str, Any]:
         """A label that says "no answer" allows that answer: for a document, one on each passage."""
-        passages = [Mark.of(each) for each in without_answer(examples).to_pylist()]
+        passages = [PassageId.of(each) for each in without_answer(examples).to_pylist()]
         counts = Counter(each.whole for each in passages if each)
         whole = any(not each or counts[each.whole] >= each.total for each in passages)
         return {"allow_no_answer": True} if whole else {}

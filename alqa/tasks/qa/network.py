@@ -83,7 +83,7 @@ class Network:
                 values = frozen.activations(inputs).float().cpu().numpy()
             return [own[: len(windows[row].ids)] for row, own in zip(rows, values, strict=True)]
 
-        return frozen.remembered([each.ids for each in windows], self.precision, compute)
+        return frozen.cached([each.ids for each in windows], self.precision, compute)
 
     def loss(self, windows: list[Window]) -> torch.Tensor:
         """The mean of the start and end losses, with a window's targets' probabilities summed."""

@@ -10,10 +10,10 @@ from transformers import MODEL_FOR_MASKED_LM_MAPPING as ENCODERS
 from transformers import AutoModel, AutoTokenizer
 
 from alqa.core.settings import Experiment
+from alqa.tasks.neural.activation_cache import ActivationCache
 from alqa.tasks.neural.batches import in_batches, model_inputs
 from alqa.tasks.neural.hardware import BATCH_TOKENS, DEVICE
 from alqa.tasks.neural.inspection import inspect_model
-from alqa.tasks.neural.remembered import Remembered
 
 SENTENCES_AT_ONCE = 50_000
 
@@ -25,7 +25,7 @@ def embed(examples: pa.Table, experiment: Experiment, encoder: Path) -> np.ndarr
     tokenizer = AutoTokenizer.from_pretrained(encoder, split_special_tokens=True)
     model = AutoModel.from_pretrained(encoder, dtype=torch.float32).to(DEVICE).eval()
 
-    remembered = Remembered("the first token", model)
+    cached = ActivationCache("the first token", model)
 
     def first_tokens(ids: list[np.ndarray], rows: np.ndarray) -> list[np.ndarray]:
         batch = [ids[row] for row in rows]
@@ -34,7 +34,7 @@ def embed(examples: pa.Table, experiment: Experiment, encoder: Path) -> np.ndarr
             inputs = model_inputs([batch[row] for row in missing], tokenizer.pad_token_id, DEVICE)
             return model(**inputs).last_hidden_state[:, 0].float().cpu().numpy()
 
-        return remembered(batch, experiment.precision, compute)
+        return cached(batch, experiment.precision, compute)
 
     embeddings = np.empty((len(examples), model.config.hidden_size), np.float32)
     for start in range(0, len(examples), SENTENCES_AT_ONCE):

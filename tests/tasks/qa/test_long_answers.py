@@ -6,7 +6,7 @@ import torch
 
 from alqa.core.settings import Training
 from alqa.core.tally import Tally
-from alqa.labelling.origins import read_items
+from alqa.labelling.io.sources import read_items
 from alqa.tasks.catalogue import task_of
 from alqa.tasks.qa.extraction import OneAnswer
 from alqa.tasks.qa.learner import Reader

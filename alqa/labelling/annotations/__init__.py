@@ -1,0 +1,1 @@
+"""What people have labelled: the ledger of items, their duplicates, and agreement."""

@@ -1,0 +1,70 @@
+"""Sharing a batch among people, and how far they agree."""
+
+import re
+import warnings
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import combinations
+from math import ceil
+
+import numpy as np
+import pandas as pd
+
+from alqa.core.errors import InputError
+from alqa.core.items import Item
+from alqa.labelling.annotations.ledger import Ledger
+
+NAME = re.compile(r"\w[\w .'-]{0,39}")
+Pair = tuple[Item, Item]
+
+
+def check_team(names: Sequence[str], overlap: float) -> None:
+    for name in names:
+        if not NAME.fullmatch(name):
+            raise InputError(f"annotator {name!r:.60} cannot name a file: use up to 40 letters")
+    if len({name.casefold() for name in names}) < len(names):
+        raise InputError(f"annotators {','.join(names)}: one is there twice: give each a name")
+    if overlap and len(names) < 2:
+        raise InputError("an overlap needs two people: add --annotators NAME,NAME")
+
+
+def assign_rows(size: int, people: int, overlap: float, seed: int) -> list[np.ndarray]:
+    """Each one's rows, in order. A random share goes to all, and the rest round the table."""
+    shared = np.random.default_rng(seed).permutation(size)[: ceil(round(overlap * size, 6))]
+    rest = np.setdiff1d(np.arange(size), shared)
+    return [np.union1d(shared, rest[at::people]) for at in range(people)]
+
+
+def agreement(opinions: list[dict[str, Item]], ledger: Ledger) -> pd.DataFrame:
+    """From each item's labelled copies by labeller: a row for each two who share any."""
+    shared: dict[str, list[Pair]] = defaultdict(list)
+    for copies in opinions:
+        for one, other in combinations(sorted(copies), 2):
+            shared[f"{one} and {other}"].append((copies[one], copies[other]))
+    return pd.DataFrame({"labellers": n} | scores(pairs, ledger) for n, pairs in shared.items())
+
+
+def scores(pairs: list[Pair], ledger: Ledger) -> dict[str, float]:
+    """The task's main metric takes the first one's labels for gold, and gives partial credit."""
+    meaning, (name, metric) = ledger.task.labels, next(iter(ledger.task.metrics.items()))
+    ours, theirs = ([item.row() for item in items] for items in zip(*pairs, strict=True))
+    agree = list(map(meaning.agree, ours, theirs))
+    texts, others = (list(map(meaning.text, rows)) for rows in (ours, theirs))
+    statistics = metric.statistics(ledger.table(one for one, _ in pairs), others)
+    return {
+        "shared": len(pairs),
+        "agree, %": 100 * float(np.mean(agree)),
+        "kappa": kappa(texts, np.where(agree, texts, others).tolist()),
+        name: metric.score(statistics.sum(axis=0, keepdims=True, dtype=float))[0],
+    }
+
+
+def kappa(ours: list[str], theirs: list[str]) -> float:
+    """Cohen's. It is undefined where both always give one and the same answer."""
+    from sklearn.metrics import cohen_kappa_score
+
+    names, numbers = np.unique(np.array([*ours, *theirs], object), return_inverse=True)
+    if len(names) < 2:
+        return np.nan
+    with warnings.catch_warnings(action="ignore"):  # that so many classes look like a regression
+        return cohen_kappa_score(numbers[: len(ours)], numbers[len(ours) :])

@@ -1,0 +1,169 @@
+"""What is known of each item so far, from all the files that people have filled in."""
+
+import logging
+from collections import Counter
+from collections.abc import Iterable, Iterator, Set
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import pyarrow as pa
+
+from alqa.core.errors import InputError
+from alqa.core.items import NO_ANSWER, Item, Unlabelled
+from alqa.core.tally import Tally
+from alqa.core.task import Task
+from alqa.data.documents.passages import PASSAGE_LENGTH
+from alqa.data.readers import in_batches
+from alqa.data.readers.columns import unused_names
+from alqa.labelling.annotations.duplicates import Duplicates
+from alqa.labelling.io.sources import DataSource, is_same, key_of, name_of, read_items
+from alqa.labelling.query.passages import PassageIndex
+
+log = logging.getLogger("alqa")
+
+ROWS_AT_ONCE = 1_000
+"""Each may be a whole document."""
+
+
+@dataclass
+class Ledger:
+    """Read everything, then `report_problems`, so that all faults are reported in one go."""
+
+    task: Task
+    tally: Tally = field(default_factory=Tally)
+    labelled: dict[tuple[str, str], Item] = field(default_factory=dict)
+    """In the order of the files."""
+    pending: dict[str, Item] = field(default_factory=dict)
+    duplicates: Duplicates = field(default_factory=Duplicates)
+    held_out: list[Item] = field(default_factory=list)
+    passage_length: int = PASSAGE_LENGTH
+    optional_columns: set[str] = field(default_factory=set)
+    """Named for other files than these, so that no warning says that they are missing."""
+
+    @cached_property
+    def passage_index(self) -> PassageIndex:
+        return PassageIndex(self.task, self.passage_length)
+
+    @property
+    def taken(self) -> Set[str]:
+        """The keys of the items that are never offered."""
+        return self.duplicates.keys.keys()
+
+    def add_labels(self, data: DataSource, pool: DataSource = None) -> int:
+        """Return how many labels are new. A pool may be its own file of labels."""
+        before, states = len(self.labelled), Counter[str]()
+        is_pool = is_same(data, pool)
+        for item in read_items(data, self.task, self.tally):
+            states[self.state_of(item)] += 1
+            if item.label is not Unlabelled.PENDING or not is_pool:
+                self.add(item)
+        if states:
+            log.info("%s: %s", name_of(data), counted(states))
+        return len(self.labelled) - before
+
+    def add_pending(self, data: DataSource) -> None:
+        for item in read_items(data, self.task, self.tally, inputs_only=True):
+            self.add(item)
+
+    def add_held_out(self, data: DataSource) -> None:
+        for item in read_items(data, self.task, self.tally, inputs_only=True):
+            self.held_out.append(item)
+            self.take(item)
+
+    def take(self, item: Item) -> str:
+        """Never offer the item, and return the key that it is known by."""
+        key = self.duplicates.add(item)
+        self.passage_index.note(key, item)
+        return key
+
+    def known(self, item: Item) -> Item | None:
+        """None unless the item is taken. Otherwise with its label, if it has one."""
+        key = self.duplicates.find(item, key_of(item))
+        return self.labelled.get((key, self.task.labels.variant(item)), item) if key else None
+
+    def add(self, item: Item) -> None:
+        key = self.take(item)
+        if item.label is Unlabelled.PENDING:
+            self.pending.setdefault(key, item)
+        elif isinstance(item.label, dict):
+            first = self.labelled.setdefault((key, self.task.labels.variant(item)), item)
+            if first is item or not isinstance(first.label, dict):
+                return
+            if not self.task.labels.agree(first.label, item.label):
+                self.tally.faults.append(
+                    f"{item.place}: its label {self.shown(item.label)} conflicts with "
+                    f"{self.shown(first.label)} in {first.place}: correct or clear one"
+                )
+
+    def state_of(self, item: Item) -> str:
+        if isinstance(item.label, Unlabelled):
+            return item.label.value
+        return "labelled" if self.task.labels.text(item.label) else "with no answer"
+
+    def shown(self, label: dict) -> str:
+        return f"{self.task.labels.text(label) or NO_ANSWER!r:.60}"
+
+    def waiting(self) -> list[Item]:
+        """The pending items that no file has a label for."""
+        done = {key for key, _ in self.labelled}
+        return [item for key, item in self.pending.items() if key not in done]
+
+    def open_items(self, pool: DataSource, closed_groups: Iterable[Item]) -> Iterator[Item]:
+        """The pool's items that may be offered, each text once; of a long one, a passage."""
+        closed = set(map(self.group_of, closed_groups))
+        places: dict[str, str] = {}
+        seen, counts = set(), Counter[str]()
+        for item in read_items(pool, self.task, self.tally, inputs_only=True):
+            key = key_of(item)
+            if key in seen:
+                state = "repeats"
+            elif item.id and (first := places.setdefault(item.id, item.place)) != item.place:
+                self.tally.faults.append(
+                    f"{item.place}: the id '{item.id}' is also that of {first}: give each its own"
+                )
+                continue
+            elif key in self.duplicates.ids or self.duplicates.find(item, key):
+                state = "already taken"
+            elif closed and self.group_of(item) in closed:
+                state = f"kept apart for their {self.task.grouping}"
+            elif offer := self.passage_index.stand_in(item, self.known if self.taken else None):
+                state = "open"
+                yield offer
+            else:
+                state = "already taken"
+            seen.add(key)
+            counts[state] += 1
+        if counts:
+            log.info("%s: %s", name_of(pool), counted(counts))
+
+    def group_of(self, item: Item) -> str:
+        if self.task.extraction_code and self.task.grouping == self.task.context:
+            return self.passage_index.document_of(item)
+        text = item.inputs.get(self.task.grouping)
+        return " ".join(text.split()) if text else key_of(item)
+
+    def table(self, items: Iterable[Item]) -> pa.Table:
+        """As the task's examples. A missing id is the key, and a missing label is blank."""
+        columns = self.task.columns
+        blank = {name: "" if kind == pa.string() else [] for name, kind in columns.labels.items()}
+        rows = (blank | item.row() | {"id": item.id or key_of(item)} for item in items)
+        parts = in_batches(rows, columns.schema, ROWS_AT_ONCE)
+        return pa.concat_tables([columns.schema.empty_table(), *parts])
+
+    def report_problems(self) -> None:
+        """Report every doubt, and raise every fault."""
+        tally, reading = self.tally, self.task.experiment.reading
+        named = self.task.named_columns
+        named = {role: name for role, name in named.items() if name not in self.optional_columns}
+        for line in tally.notes + self.duplicates.warnings() + unused_names(named, tally.columns):
+            log.warning("warning: %s", line)
+        if tally.fatal or (tally.faults and not reading.skip_unusable):
+            advice = f"{len(tally.faults):,} rows cannot be used: mend them, or add --skip-unusable"
+            closing = [advice] if len(tally.faults) > 1 else []
+            raise InputError("\n".join([*tally.faults, *closing, *tally.fatal]))
+        for line in tally.faults:
+            log.warning("left out: %s", line)
+
+
+def counted(counts: Counter[str]) -> str:
+    return ", ".join(f"{count:,} {state}" for state, count in counts.most_common())

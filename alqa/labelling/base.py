@@ -1,0 +1,132 @@
+"""What every labelling command starts from: the settings, and the files of labels."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+from pydantic import ValidationError
+
+from alqa.core.errors import InputError, suggest
+from alqa.core.settings import RECOMMENDED, Experiment, describe, override
+from alqa.core.task import Task
+from alqa.data.documents.passages import PASSAGE_LENGTH, check_length
+from alqa.labelling.annotations.ledger import Ledger, log
+from alqa.labelling.annotations.whole_documents import whole_labels
+from alqa.labelling.io.sources import DataSource, key_of, listed, name_of
+from alqa.labelling.model.metadata import ModelMetadata
+from alqa.tasks.catalogue import DEFAULT_TASK, all_keys, labelling_tasks, read_experiment, task_of
+
+OF_ALL_TASKS = ("model", "reading", "precision", "training", "scoring")
+"""The keys of a study that apply here, besides those of a task's own."""
+FEW_GROUPS = 20
+"""With fewer, a bootstrap's interval is too narrow."""
+
+
+class BaseProject:
+    kept_model: Path | None = None
+    """A folder that spares the training, if it holds the model of these labels and settings."""
+
+    def __init__(
+        self,
+        task: str | None = None,
+        *,
+        labels: Any = None,
+        pending: Any = None,
+        held_out: Any = None,
+        seed: int = 0,
+        passage_length: int = PASSAGE_LENGTH,
+        **settings: Any,
+    ) -> None:
+        if isinstance(model := settings.get("model"), os.PathLike):
+            settings["model"] = os.fspath(model)
+        self.saved = ModelMetadata.of(model)
+        self.optional_columns = set(self.saved.columns.values())
+        """Named for other files than those at hand."""
+        task = task or implied_task(settings) or self.saved.task or DEFAULT_TASK
+        tasks, keys = labelling_tasks(), setting_keys()
+        for kind, name, known in (("task", task, tasks), *(("setting", n, keys) for n in settings)):
+            if name not in known:
+                raise InputError(f"unknown {kind} '{name}': {suggest(name, known)}")
+        self.labels, self.pending, self.held_out = map(listed, (labels, pending, held_out))
+        check_length(passage_length)
+        self.passage_length = passage_length
+        fixed = {"task": task, "seeds": [seed], "budget": {"batch": 1, "rounds": 1}}
+        defaults = {"strategies": RECOMMENDED, "training": {"preset": "labelling"}}
+        settings = self.saved.under(task, settings)
+        self.settings = (
+            override(defaults | tasks[task].labelling_defaults(settings), settings) | fixed
+        )
+        (self.seed,) = self.experiment().seeds
+
+    def experiment(self, **keys: Any) -> Experiment:
+        try:
+            return read_experiment(override(self.settings, keys))
+        except ValidationError as error:
+            message = describe(error).replace("budget.batch", "size").replace("seeds.0", "seed")
+            raise InputError(message) from None
+
+    def empty_ledger(self, experiment: Experiment) -> Ledger:
+        ledger = Ledger(task_of(experiment), passage_length=self.passage_length)
+        ledger.optional_columns |= self.optional_columns
+        return ledger
+
+    def ledger(self, experiment: Experiment, pool: DataSource = None) -> Ledger:
+        ledger = self.empty_ledger(experiment)
+        for data in self.labels:
+            ledger.add_labels(data, pool)
+        for data in self.pending:
+            ledger.add_pending(data)
+        for data in self.held_out:
+            ledger.add_held_out(data)
+        return ledger
+
+
+def implied_task(settings: dict[str, Any]) -> str | None:
+    tasks = labelling_tasks().items()
+    return next((name for name, task in tasks if settings.get(task.implied_by or "")), None)
+
+
+def setting_keys() -> list[str]:
+    return [*OF_ALL_TASKS, *(key for key in all_keys() if key not in Experiment.model_fields)]
+
+
+def training_labels(ledger: Ledger) -> pa.Table:
+    held_out = set(map(key_of, ledger.held_out))
+    if leaks := [item.place for (key, _), item in ledger.labelled.items() if key in held_out]:
+        lines = (f"{place}: is in the test set too: remove it from one" for place in leaks)
+        raise InputError("\n".join(lines))
+    groups = set(map(ledger.group_of, ledger.held_out))
+    if near := groups and sum(ledger.group_of(item) in groups for item in ledger.labelled.values()):
+        grouping = ledger.task.grouping
+        log.warning(
+            "warning: %s labels share a %s with the test set, which flatters it", near, grouping
+        )
+    return ledger.table(ledger.labelled.values())
+
+
+def test_examples(sources: Iterable[DataSource], ledger: Ledger) -> pa.Table:
+    """Read a test set, which the ledger then holds out, and settle both."""
+    test = Ledger(ledger.task, ledger.tally)
+    for data in sources:
+        test.add_labels(data)
+    ledger.report_problems()
+    if not (whole := whole_labels(test)):
+        raise InputError(f"{', '.join(map(name_of, sources))}: no labels to test on: fill some in")
+    ledger.held_out = list(test.labelled.values())
+    warn_of_few(len(set(map(ledger.group_of, ledger.held_out))), ledger.task)
+    return test.table(whole)
+
+
+def warn_of_few(groups: int, task: Task) -> None:
+    if groups < FEW_GROUPS:
+        kind = task.noun if task.grouping == "id" else f"{task.grouping}s"
+        log.warning("warning: intervals are unreliable with only %s distinct %s", groups, kind)
+
+
+def task_attrs(task: Task) -> dict[str, Any]:
+    """The `attrs` by which a table can be written in a format of its task's own."""
+    return {"task": task.experiment.task} | (
+        {"languages": task.languages} if task.languages else {}
+    )

@@ -1,0 +1,84 @@
+"""A sign of when to stop that needs no test set: whether the model's predictions still change.
+
+This is the method of stabilizing predictions (Bloodgood and Vijay-Shanker 2009).
+"""
+
+from dataclasses import dataclass
+from heapq import nsmallest
+from itertools import pairwise
+
+import numpy as np
+import pyarrow as pa
+
+from alqa.core.examples import count_words
+from alqa.core.tally import Tally
+from alqa.labelling.annotations.agreement import kappa
+from alqa.labelling.annotations.ledger import Ledger
+from alqa.labelling.base import BaseProject, training_labels
+from alqa.labelling.io.sources import DataSource, key_of, read_items
+from alqa.labelling.model.retraining import Retraining
+from alqa.labelling.model.starting_model import Model, warn_if_constant
+from alqa.tasks.neural.activation_cache import caching
+
+STABLE, WINDOW = 0.99, 3
+"""Stop once the mean kappa of so many successive pairs of models reaches that."""
+MOST_ITEMS, MOST_WORDS = 2_000, 20_000
+"""Of the sample that the models are compared on."""
+
+
+@dataclass(frozen=True)
+class Stability:
+    sample: int
+    changed: list[float]
+    """The share of the predictions that each of the last batches changed."""
+    kappas: list[float]
+
+    @classmethod
+    def of(cls, predictions: list[list[str]]) -> "Stability":
+        """From those of successive models."""
+        pairs = list(pairwise(predictions))
+        changed = [float(np.mean(np.array(a, object) != np.array(b, object))) for a, b in pairs]
+        return cls(len(predictions[0]), changed, [kappa(*pair) for pair in pairs])
+
+    @property
+    def is_stable(self) -> bool:
+        """Never while the model gives one answer to everything, which has no kappa."""
+        return len(self.kappas) >= WINDOW and bool(np.mean(self.kappas[-WINDOW:]) >= STABLE)
+
+    def __str__(self) -> str:
+        kappas = ", ".join("none" if np.isnan(each) else f"{each:.3f}" for each in self.kappas)
+        advice = (
+            "They have settled, which is a sign to stop"
+            if self.is_stable
+            else f"The sign to stop is a mean of {STABLE} over {WINDOW} batches, so go on"
+        )
+        return (
+            f"The last batch changed {self.changed[-1]:.1%} of the predictions for {self.sample:,} "
+            f"items of the pool.\nKappa between successive models, the latest last: {kappas}.\n"
+            f"{advice}. Only a test set can say whether they are right."
+        )
+
+
+@caching()
+def measure_stability(project: BaseProject, pool: DataSource) -> Stability | None:
+    """None before the first labels."""
+    experiment = project.experiment()
+    ledger = project.empty_ledger(experiment)
+    counts = np.unique(np.cumsum([0, *map(ledger.add_labels, project.labels)])).tolist()
+    ledger.report_problems()
+    if len(counts) < 2:
+        return None
+    labels = training_labels(ledger)
+    model = Model.for_labels(experiment, labels)
+    runs = [(count, project.seed) for count in counts[-WINDOW - 1 :]]
+    found = Retraining(project, model, labels, sample(pool, ledger), False).predictions(runs)
+    warn_if_constant(found[runs[-1]], model.task)
+    return Stability.of([found[run] for run in runs])
+
+
+def sample(pool: DataSource, ledger: Ledger) -> pa.Table:
+    """By the texts' hashes: random, and the same whatever has been labelled."""
+    items = read_items(pool, ledger.task, Tally(), inputs_only=True)
+    table = ledger.table(nsmallest(MOST_ITEMS, items, key=key_of))
+    words = count_words(table, ledger.task.columns).cumsum()
+    return table[: 1 + int(np.searchsorted(words, MOST_WORDS))]

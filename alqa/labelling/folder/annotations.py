@@ -1,0 +1,183 @@
+"""What all of a project's files say of each item, where several people may have labelled it."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Self
+
+from alqa.core.extraction import PassageId
+from alqa.core.items import Item, Unlabelled
+from alqa.core.labels import Labels
+from alqa.labelling.annotations.ledger import Ledger, log
+from alqa.labelling.folder.config import ProjectConfig
+from alqa.labelling.folder.discovery import OWN, TEST, BatchTag, batch_files
+from alqa.labelling.io.sources import LoadedItems, is_same, read_items
+from alqa.labelling.project import Project
+
+MODEL_FOLDER = Path("model")
+IN_CONFLICT = "in conflict"
+
+
+@dataclass(frozen=True)
+class Annotation:
+    file: Path
+    tag: BatchTag
+    item: Item
+
+    @property
+    def labeller(self) -> str:
+        return self.tag.annotator or str(self.file)
+
+    @property
+    def label(self) -> dict[str, Any]:
+        assert isinstance(self.item.label, dict)
+        return self.item.label
+
+
+@dataclass(frozen=True, eq=False)
+class AnnotatedItem:
+    """One item, with its rows in all files."""
+
+    rows: list[Annotation]
+    meaning: Labels
+
+    @cached_property
+    def tag(self) -> BatchTag:
+        """A test item is never trained on. Any other belongs to the first batch that had it."""
+        tags = (BatchTag(row.tag.part) for row in self.rows)
+        return min(tags, key=lambda each: (each.part != TEST, each.part == OWN, each.number))
+
+    @property
+    def opinions(self) -> list[Annotation]:
+        return [row for row in self.rows if row.item.is_labelled and not row.tag.settles]
+
+    @property
+    def settlements(self) -> list[Annotation]:
+        rows = (row for row in self.rows if row.tag.settles)
+        return [row for row in rows if row.item.label is not Unlabelled.PENDING]
+
+    @cached_property
+    def item(self) -> Item:
+        """With the label that counts. While its labels conflict, it is pending."""
+        rows = self.settlements or self.rows
+        if not (labelled := [row for row in rows if row.item.is_labelled]):
+            return min((row.item for row in rows), key=lambda i: i.label is Unlabelled.PENDING)
+        first, *others = labelled
+        label: dict[str, Any] | None = first.label
+        for other in others:
+            if label is not None and self.tag.part == TEST:
+                label = self.meaning.accepting_both(label, other.label)
+            elif not self.meaning.agree(first.label, other.label):
+                label = None
+        return replace(first.item, label=Unlabelled.PENDING if label is None else label)
+
+    @property
+    def items(self) -> list[Item]:
+        """That, and a copy for each further document that has the same passage."""
+        ids = dict.fromkeys(row.item.id for row in self.rows if PassageId.of(row.item.id))
+        return [self.item, *(replace(self.item, id=each) for each in ids if each != self.item.id)]
+
+    def owes(self, row: Annotation) -> bool:
+        """A blank row is done if a copy of it is, as in the export of a batch."""
+        copies = (each.item for each in self.rows if each.tag == row.tag)
+        return not row.tag.settles and all(each.label is Unlabelled.PENDING for each in copies)
+
+    @property
+    def state(self) -> str:
+        if not isinstance(label := self.item.label, Unlabelled):
+            return "labelled"
+        return IN_CONFLICT if label is Unlabelled.PENDING and self.opinions else label.value
+
+
+@dataclass(frozen=True, eq=False)
+class Annotations:
+    config: ProjectConfig
+    ledger: Ledger
+    """It has taken every item, and holds the files' faults."""
+    rows: list[Annotation]
+    cases: list[AnnotatedItem]
+
+    @classmethod
+    def read(cls, config: ProjectConfig) -> Self:
+        project = config.project()
+        ledger = project.empty_ledger(project.experiment())
+        rows = sorted(rows_of(config, ledger), key=lambda row: row.tag.number)
+        by_key = defaultdict(list)
+        for row in rows:
+            by_key[ledger.take(row.item)].append(row)
+        meaning = ledger.task.labels
+        cases = [
+            AnnotatedItem(own, meaning)
+            for same in by_key.values()
+            for own in variants(same, meaning)
+        ]
+        for case in cases:
+            if case.state == IN_CONFLICT and len(case.settlements) > 1:
+                places = " and ".join(row.item.place for row in case.settlements)
+                ledger.tally.faults.append(f"{places}: settle one item in two ways: clear one")
+        return cls(config, ledger, rows, cases)
+
+    def of_test_set(self, is_test: bool = True) -> list[AnnotatedItem]:
+        return [case for case in self.cases if (case.tag.part == TEST) == is_test]
+
+    @property
+    def conflicts(self) -> list[AnnotatedItem]:
+        return [case for case in self.cases if case.state == IN_CONFLICT]
+
+    @property
+    def next_number(self) -> int:
+        return 1 + max((row.tag.number for row in self.rows), default=0)
+
+    def batches(self) -> list[LoadedItems]:
+        """In the order of labelling. Each file of the user's own is one, and comes first."""
+        items: dict[str, list[Item]] = defaultdict(list)
+        for case in sorted(self.of_test_set(False), key=lambda case: case.tag.number):
+            name = case.tag.part if case.tag.number else str(case.rows[0].file)
+            items[name] += case.items
+        return [LoadedItems(name, own) for name, own in items.items()]
+
+    def project(self) -> Project:
+        """Whatever is at fault in any file is raised here."""
+        self.ledger.report_problems()
+        if conflicts := len(self.conflicts):
+            log.warning("warning: %s items in conflict are left out: see alqa status", conflicts)
+        test = self.of_test_set()
+        if both := sum(any(row.tag.part != TEST for row in case.rows) for case in test):
+            log.warning("warning: %s test items are in a batch too, and are not trained on", both)
+        batches = self.batches()
+        begun = [each for each in batches if any(item.is_labelled for item in each.items)]
+        tested = [item for case in test for item in case.items]
+        project = self.config.project(
+            labels=begun,
+            pending=[each for each in batches if each not in begun],
+            held_out=LoadedItems("the test set", tested) if test else None,
+        )
+        project.kept_model = MODEL_FOLDER
+        return project
+
+
+def rows_of(config: ProjectConfig, ledger: Ledger) -> Iterator[Annotation]:
+    task, tally = ledger.task, ledger.tally
+    for part, paths in ((OWN, config.labels), (OWN, config.pending), (TEST, config.held_out)):
+        for path in paths:
+            is_pool = is_same(path, config.pool)  # whose blank rows stay open
+            for item in read_items(path, task, tally):
+                if not is_pool or item.label is not Unlabelled.PENDING:
+                    yield Annotation(Path(path), BatchTag(part), item)
+    for file, tags in batch_files(config):
+        # A row that someone has added goes with the others.
+        usual = next(iter(tags.values()), None) or BatchTag.in_name(file) or BatchTag(OWN)
+        for item in read_items(file, task, tally):
+            yield Annotation(file, tags.get(item.place, usual), item)
+
+
+def variants(rows: list[Annotation], meaning: Labels) -> list[list[Annotation]]:
+    """Rows with the same texts are one item's, unless the task tells their labels apart."""
+    found = defaultdict(list)
+    for row in (row for row in rows if row.item.is_labelled):
+        found[meaning.variant(row.item)].append(row)
+    return [
+        [*own, *(row for row in rows if not row.item.is_labelled)] for own in found.values() or [[]]
+    ]

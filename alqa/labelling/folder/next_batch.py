@@ -1,0 +1,73 @@
+"""The next batch of a project: the test set first, and a file for each annotator."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from alqa.core.errors import InputError
+from alqa.labelling.annotations.agreement import assign_rows, check_team
+from alqa.labelling.annotations.ledger import log
+from alqa.labelling.folder.annotations import Annotations
+from alqa.labelling.folder.config import CONFIG_FILE, ProjectConfig
+from alqa.labelling.folder.disagreements import list_conflicts
+from alqa.labelling.folder.discovery import BATCHES, TEST, BatchTag, is_searched
+from alqa.labelling.folder.files import folder_lock, free_name
+from alqa.labelling.io.bilingual import is_bilingual
+from alqa.labelling.io.ids import BATCH_COLUMN
+from alqa.labelling.io.write_batch import check_output, write_batch
+
+
+@dataclass(frozen=True)
+class BatchFile:
+    path: Path
+    tag: BatchTag
+    size: int
+
+
+def write_next_batch(
+    config: ProjectConfig, out: Path | None = None, test: bool = False
+) -> list[BatchFile]:
+    """With `test`, it is for the test set even if there is one."""
+    if not config.size:
+        raise InputError(f"how many items? Give --size N, or set 'size' in {CONFIG_FILE}")
+    check_team(config.annotators, config.overlap)
+    if config.size < len(config.annotators):
+        raise InputError(f"{config.size} items leave an annotator none: raise --size")
+    if out and not is_searched(out, config):
+        raise InputError(f"{out}: would not be found again: name a file in {BATCHES}/, or here")
+    if out and is_bilingual(out):
+        fix = f"give --format {out.suffix[1:]} in place of --out"
+        raise InputError(f"{out}: a translators' file is known by its name: {fix}")
+    with folder_lock():
+        annotations = Annotations.read(config)
+        project = annotations.project()
+        list_conflicts(annotations)
+        is_due = config.test_set and not project.held_out
+        if is_due and annotations.next_number > 1:
+            log.warning("warning: this folder has batches but no test set, so one is drawn")
+        test = test or is_due
+        tag = BatchTag(TEST) if test else BatchTag.of_batch(annotations.next_number)
+        tags = [replace(tag, annotator=name) for name in config.annotators] or [tag]
+        paths = [path_for(each, config, out) for each in tags]
+        pre_annotate = config.pre_annotate and not test
+        for path in paths:
+            if path.exists():
+                raise InputError(f"{path}: exists, and may hold labels: name another")
+            check_output(path, False, pre_annotate)
+        if test:
+            batch = project.hold_out(config.source, config.size)
+        else:
+            batch = project.select(config.source, config.size, **config.picking)
+        shares = assign_rows(len(batch), len(tags), config.overlap, project.seed + tag.number)
+        written = []
+        for path, own, rows in zip(paths, tags, shares, strict=True):
+            if len(rows):
+                share = batch.iloc[rows].assign(**{BATCH_COLUMN: str(own)})
+                write_batch(share, path, pre_annotate=pre_annotate)
+                written.append(BatchFile(path, own, len(rows)))
+        return written
+
+
+def path_for(tag: BatchTag, config: ProjectConfig, out: Path | None) -> Path:
+    path = out or BATCHES / f"{tag.part.replace(' ', '-')}.{config.format}"
+    path = path.with_stem(f"{path.stem}-{tag.annotator}") if tag.annotator else path
+    return path if out else free_name(path)

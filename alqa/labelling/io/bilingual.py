@@ -1,0 +1,116 @@
+"""Batches and predictions in translators' formats.
+
+A pool in the same format lends its own entries, so that all that it says of them survives.
+"""
+
+from collections import Counter
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from alqa.core.cells import MODEL
+from alqa.core.errors import InputError
+from alqa.core.items import text
+from alqa.core.task import Task
+from alqa.data.bilingual.file import OURS, BilingualFile, Segment, Text
+from alqa.data.bilingual.formats import READ, WRITTEN, can_be_saved_as, format_to_write, opened
+from alqa.data.formats import suffix_of
+from alqa.data.readers.records import flat
+from alqa.labelling.annotations.ledger import log
+from alqa.labelling.io.sources import DataSource, is_path
+
+ANSWER = f"{MODEL}answer"
+Row = Mapping[str, Any]
+
+
+def is_bilingual(path: Path) -> bool:
+    return path.suffix.lower() in WRITTEN
+
+
+def check_bilingual(path: Path, languages: Any) -> None:
+    if is_bilingual(path) and not languages:
+        raise InputError(
+            f"{path}: only batches and predictions of translation fit this format: use .xlsx"
+        )
+
+
+def pool_attrs(pool: DataSource, task: Task) -> dict[str, Any]:
+    """The `attrs` by which a table is written with the pool's own entries."""
+    is_ours = task.languages and is_path(pool) and suffix_of(Path(pool)) in READ
+    return {"pool": str(Path(pool).expanduser().absolute())} if is_ours else {}
+
+
+def batch_file(batch: pd.DataFrame, path: Path, pre_annotate: bool) -> BilingualFile:
+    """With no translations or, if `pre_annotate`, with the model's as drafts."""
+    rows = rows_of(batch, path)
+    file = pools_own(batch, path)
+    # Of a text that repeats, the pool offered the first.
+    first = {each.source.strip(): each for each in reversed(file.segments)} if file else {}
+    if file and all(row["source"] in first for row in rows):
+        picked = {first[row["source"]]: row for row in rows}
+    else:
+        file, picked = new_file(rows, batch, path)
+    kept = file.keep_only(picked)
+    for segment in kept:
+        file.clear(segment)
+    sharing = Counter(id(each.entry) for each in kept)
+    for segment, row in picked.items():
+        cells = {name: cell for name, cell in row.items() if name.startswith(OURS)}
+        if sharing[id(segment.entry)] == 1:
+            cells[f"{OURS}id"] = row.get("id")
+        annotate(file, segment, cells)
+        if pre_annotate and text(row.get(ANSWER)):
+            file.suggest(segment, row[ANSWER])
+    return file
+
+
+def predictions_file(table: pd.DataFrame, path: Path) -> BilingualFile:
+    """The model's translations are drafts, and replace none that the input's file has."""
+    rows = [row for row in rows_of(table, path) if row["source"]]
+    if file := pools_own(table, path):
+        by_source = {row["source"]: row for row in rows}
+        lacking = [each for each in file.segments if file.mismatch or not each.targets]
+        if kept := len(file.segments) - len(lacking):
+            log.info("%s translations that the input has are kept", f"{kept:,}")
+        filled = {each: by_source.get(each.source.strip(), {}) for each in lacking}
+    else:
+        file, filled = new_file(rows, table, path)
+    for segment in filled:
+        file.clear(segment)
+    added = list(table.columns[list(table.columns).index(ANSWER) + 1 :])
+    for segment, row in filled.items():
+        if text(row.get(ANSWER)):
+            file.suggest(segment, row[ANSWER])
+            annotate(file, segment, {OURS + name: row[name] for name in added})
+    return file
+
+
+def rows_of(table: pd.DataFrame, path: Path) -> list[Row]:
+    check_bilingual(path, table.attrs.get("languages"))
+    rows = (dict(zip(table.columns, row, strict=True)) for row in table.to_numpy(object).tolist())
+    named = (dict(zip(*flat(row), strict=True)) for row in rows)
+    column = table.attrs.get("columns", {}).get("source", "source")
+    return [row | {"source": text(row.get(column)).strip()} for row in named]
+
+
+def pools_own(table: pd.DataFrame, path: Path) -> BilingualFile | None:
+    if not table.attrs.get("pool"):
+        return None
+    file = opened(Path(table.attrs["pool"]), table.attrs["languages"])
+    return file if can_be_saved_as(file, path) else None
+
+
+def new_file(
+    rows: list[Row], table: pd.DataFrame, path: Path
+) -> tuple[BilingualFile, dict[Segment, Row]]:
+    texts = [Text(row["source"], text(row.get("context")), text(row.get("note"))) for row in rows]
+    file = format_to_write(path).new(texts, table.attrs["languages"])
+    return file, {each: rows[each.number - 1] for each in file.segments}
+
+
+def annotate(file: BilingualFile, segment: Segment, cells: Row) -> None:
+    for name, cell in cells.items():
+        if cell is not False and (value := " ".join(text(cell).split())):
+            file.annotate(segment, f"{name}: {value}")

@@ -1,0 +1,1 @@
+"""A project's model: training, calibrating, saving, and predicting with it."""

@@ -1,0 +1,84 @@
+"""When a model abstains, and what its likelihoods are worth, from out-of-fold predictions."""
+
+from dataclasses import replace
+from typing import Self
+
+import numpy as np
+import pyarrow as pa
+from scipy.optimize import minimize
+from scipy.special import expit, logit
+
+from alqa.core.predictor import Outputs
+from alqa.core.settings import Section
+from alqa.core.task import Task
+
+THRESHOLDS = sorted(np.arange(-10, 10.5, 0.5).tolist(), key=abs)
+"""Of the log-odds of no answer against the best value. Of equals, the nearest to 0 wins."""
+PULL = np.array([2, 0.5])
+"""Of the slope and the intercept towards no change. It decides where no label is missed."""
+
+
+class PlattScaling(Section):
+    """Platt scaling: confidence = sigmoid(slope × logit(likelihood) + intercept)."""
+
+    slope: float
+    intercept: float
+
+    @classmethod
+    def fit(cls, likelihoods: np.ndarray, credit: np.ndarray) -> Self:
+        odds, unchanged = log_odds(likelihoods), np.array([1, 0])
+
+        def loss(line: np.ndarray) -> float:
+            logits = line[0] * odds + line[1]
+            log_loss = np.logaddexp(0, logits) - credit * logits
+            return log_loss.sum() + PULL @ (line - unchanged) ** 2
+
+        # A positive slope keeps the order of the likelihoods.
+        slope, intercept = minimize(loss, unchanged, bounds=[(0.05, None), (None, None)]).x
+        return cls(slope=round(slope, 4), intercept=round(intercept, 4))
+
+    def __call__(self, likelihoods: np.ndarray) -> np.ndarray:
+        return expit(self.slope * log_odds(likelihoods) + self.intercept)
+
+
+class Calibration(Section):
+    threshold: float
+    """Of abstaining."""
+    values: PlattScaling
+    blanks: PlattScaling
+    """Where the model gives no answer, which is right far more often than a value is."""
+    examples: int
+    """That it was fitted to."""
+
+    @classmethod
+    def fit(cls, task: Task, labels: pa.Table, outputs: Outputs) -> Self:
+        """The outputs are of models that did not train on these labels."""
+        threshold = best_threshold(task, labels, outputs)
+        outputs = outputs.abstaining(threshold)
+        credit, is_blank = task.predictor.credit(labels, outputs.values), outputs.values == ""
+        values, blanks = (
+            PlattScaling.fit(outputs.likelihoods[at], credit[at]) for at in (~is_blank, is_blank)
+        )
+        return cls(threshold=threshold, values=values, blanks=blanks, examples=len(labels))
+
+    def __call__(self, outputs: Outputs) -> Outputs:
+        """With the choice to abstain made, and confidences for likelihoods."""
+        outputs = outputs.abstaining(self.threshold)
+        values, blanks = self.values(outputs.likelihoods), self.blanks(outputs.likelihoods)
+        return replace(outputs, likelihoods=np.where(outputs.values == "", blanks, values))
+
+
+def best_threshold(task: Task, labels: pa.Table, outputs: Outputs) -> float:
+    """By the task's main metric."""
+    metric = next(iter(task.metrics.values()))
+
+    def score(threshold: float) -> float:
+        predictions = task.predictor.predictions(outputs.abstaining(threshold).values)
+        statistics = metric.statistics(labels, predictions)
+        return metric.score(statistics.sum(axis=0, keepdims=True, dtype=float))[0]
+
+    return 0 if outputs.no_answer is None else max(THRESHOLDS, key=score)
+
+
+def log_odds(likelihoods: np.ndarray) -> np.ndarray:
+    return logit(np.clip(likelihoods.astype(float), 1e-6, 1 - 1e-6))

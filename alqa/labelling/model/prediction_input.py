@@ -1,0 +1,95 @@
+"""What `alqa predict` fills in: the items to read, and the table that they stand in."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from alqa.core.cells import column_name
+from alqa.core.items import Item
+from alqa.core.task import Task
+from alqa.labelling.annotations.ledger import Ledger, log
+from alqa.labelling.base import task_attrs
+from alqa.labelling.io.bilingual import pool_attrs
+from alqa.labelling.io.documents import DocumentItem, SearchItem
+from alqa.labelling.io.extra_columns import columns_used
+from alqa.labelling.io.ids import BATCH_COLUMN
+from alqa.labelling.io.read_table import Table, own_table
+from alqa.labelling.io.sources import DataSource, read_items
+
+KEPT_AS = "input_"
+"""Goes before the name of an input's column that a new one has too."""
+
+
+@dataclass(frozen=True, eq=False)
+class PredictionInput:
+    task: Task
+    items: list[Item]
+    table: Table
+    """It may have rows that gave no item."""
+    rows: list[int]
+    """Each item's, in the table."""
+    attrs: dict[str, Any] = field(default_factory=dict)
+    """What a translators' format needs to know of the table."""
+
+    @classmethod
+    def read(cls, data: DataSource, ledger: Ledger) -> "PredictionInput":
+        """A row with an empty text is no fault here, as it stays in the table."""
+        tally, task = ledger.tally, ledger.task
+        earlier = len(tally.faults)
+        items = list(read_items(data, task, tally, inputs_only=True))
+        if tally.fatal or not (table := own_table(data, task)):
+            table = Table.of((each.place, cells_of(each, task).items()) for each in items)
+            return cls(task, items, table, list(range(len(items))))
+        for fault in tally.faults[earlier:]:
+            place, is_empty, _ = fault.partition(" is empty: ")
+            if is_empty:
+                tally.faults.remove(fault)
+                tally.notes.append(f"{place} is empty, so it gets no prediction")
+        numbers = {place: number for number, place in enumerate(table.places)}
+        rows, attrs = [numbers[each.place] for each in items], pool_attrs(data, task)
+        if task.languages and rows:
+            attrs["columns"] = columns_used(table.frame.iloc[rows[0]].to_dict(), data, task)
+        return cls(task, items, table, rows, attrs)
+
+    def places(self, offsets: np.ndarray) -> dict[str, pd.Series]:
+        """Columns that say where a value is, from its (N, 2) offsets in the items' texts."""
+        starts, ends = offsets.T
+        found = {
+            "offset_start": pd.Series(starts, dtype="Int64"),
+            "offset_end": pd.Series(ends, dtype="Int64"),
+        }
+        spans = zip(self.items, offsets.tolist(), strict=True)
+        if where := [i.where(*at) for i, at in spans if isinstance(i, DocumentItem | SearchItem)]:
+            files, places = (pd.Series(each, dtype=str) for each in zip(*where, strict=True))
+            is_search = isinstance(self.items[0], SearchItem)
+            # A search's text is several passages, in which an offset tells nobody anything.
+            return ({"file": files} if is_search else found) | {"place": places}
+        return found
+
+    def aligned(self, columns: pd.DataFrame) -> pd.DataFrame:
+        """From a row for each item to one for each row of the table."""
+        return columns.set_axis(self.rows).reindex(range(len(self.table.frame)))
+
+    def beside(self, added: pd.DataFrame, **attrs: Any) -> pd.DataFrame:
+        # With its stamp, a project would read the table as one more labeller's copy of a batch.
+        frame, new = self.table.frame, {*map(column_name, added), BATCH_COLUMN}
+        taken, names = new | {column_name(str(name)) for name in frame}, {}
+        for name in frame:
+            if column_name(str(name)) in new:
+                names[name] = f"{KEPT_AS}{name}"
+                while column_name(names[name]) in taken:
+                    names[name] = f"{KEPT_AS}{names[name]}"
+                log.info("the column '%s' is kept as '%s'", name, names[name])
+        table = pd.concat([frame.rename(columns=names), added.set_axis(frame.index)], axis=1)
+        table.attrs = task_attrs(self.task) | self.attrs | attrs
+        return table
+
+
+def cells_of(item: Item, task: Task) -> dict[str, Any]:
+    """Of an item that stands in no table. A document is named, and not quoted."""
+    if not isinstance(item, DocumentItem | SearchItem):
+        return {"id": item.id, **item.inputs}
+    asked = {name: each for name, each in item.inputs.items() if name != task.context}
+    return ({"file": item.document.file} if isinstance(item, DocumentItem) else {}) | asked

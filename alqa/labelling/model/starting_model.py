@@ -1,0 +1,161 @@
+"""The model of a labelling project, trained on the labels so far."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import TypeVar
+
+import numpy as np
+import pyarrow as pa
+from tqdm import tqdm
+
+from alqa.core.items import NO_ANSWER
+from alqa.core.learner import Learner
+from alqa.core.predictor import Outputs
+from alqa.core.settings import Experiment, Scoring
+from alqa.core.survey import survey_of
+from alqa.core.task import Encoder, Task
+from alqa.labelling.annotations.ledger import log
+from alqa.loop.passes import parts_of
+from alqa.loop.round import Round
+from alqa.loop.training import StartingModel, train
+from alqa.tasks.catalogue import task_of
+from alqa.tasks.neural.hub import folder_of
+
+Result = TypeVar("Result")
+FEWEST_TO_VARY = 10
+"""Fewer predictions may well be all the same."""
+
+
+@dataclass(frozen=True, eq=False)
+class LoadedModel(StartingModel):
+    """A starting model that is in memory already, and can be trained once."""
+
+    learner: Learner | None = None
+
+    def load(self, checkpoint: Path | None = None) -> Learner:
+        return self.learner or super().load(checkpoint)
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """The starting model, with the settings that it trains and reads by."""
+
+    experiment: Experiment
+    _untrained: dict[int, Learner] = field(default_factory=dict, init=False)
+    """By seed, until a training takes it."""
+
+    @classmethod
+    def for_labels(cls, experiment: Experiment, labels: pa.Table) -> "Model":
+        """With what the labels switch on, and the precision that this machine computes in."""
+        from alqa.tasks.neural.precision import doubt_about, in_effect
+
+        if doubt := doubt_about(experiment.precision):
+            log.warning("warning: %s", doubt)
+        precision = in_effect(experiment.precision)
+        if experiment.precision == "auto":
+            log.info("precision auto is %s on this machine", precision)
+        switches = task_of(experiment).labels.implied_settings(labels)
+        model = cls(experiment.model_copy(update=switches | {"precision": precision}))
+        model.warn_of_losses(labels, "the labels", trained=True)
+        return model
+
+    def starting_from(self, name: str | Path) -> "Model":
+        return Model(self.experiment.model_copy(update={"model": str(name)}))
+
+    @cached_property
+    def task(self) -> Task:
+        return task_of(self.experiment)
+
+    @cached_property
+    def base(self) -> Path:
+        return folder_of(self.experiment.model)
+
+    @cached_property
+    def encode(self) -> Encoder:
+        return self.task.load_encoder(self.base)
+
+    def round_on(self, examples: pa.Table, labelled: int, seed: int, number: int = 1) -> Round:
+        """The first so many examples count as labelled."""
+        return Round(self.experiment, examples, np.arange(labelled), seed, number, self.encode)
+
+    def untrained(self, seed: int) -> Learner:
+        """Only to be used before the next training, which spares itself a loading with it."""
+        if seed not in self._untrained:
+            self.encode  # noqa: B018  (It refuses a model that cannot serve.)
+            self._untrained[seed] = StartingModel(self.task, self.base, seed).load()
+        return self._untrained[seed]
+
+    def trained(self, examples: pa.Table, seed: int, labelled: int | None = None) -> Learner:
+        """As in a study's round 1. With no labels it is the starting model as it is."""
+        this = self.round_on(examples, len(examples) if labelled is None else labelled, seed)
+        start = LoadedModel(this.task, self.base, seed, learner=self._untrained.pop(seed, None))
+        return train(this, start)
+
+    def in_parts(
+        self, read: Callable[[pa.Table], Result], examples: pa.Table
+    ) -> Iterator[tuple[np.ndarray, Result]]:
+        """Rows and what `read` makes of their inputs, never with all tokens in memory."""
+        all_rows = self.experiment.model_copy(update={"scoring": Scoring()})
+        everything = Round(all_rows, examples, np.arange(0), 0, 0, self.encode)
+        with tqdm(desc="reading", total=len(examples), delay=5, mininterval=5, leave=None) as bar:
+            for rows in parts_of(everything):
+                yield rows, read(everything.task.without_labels(everything.examples(rows)))
+                bar.update(len(rows))
+
+    def outputs(self, learner: Learner, examples: pa.Table) -> Outputs:
+        parts = self.in_parts(lambda part: self.task.predictor.outputs(learner, part), examples)
+        rows, outputs = zip(*parts, strict=True)
+        return Outputs.joined(list(outputs), list(rows))
+
+    def predictions(self, learner: Learner, examples: pa.Table, threshold: float = 0) -> list[str]:
+        """`threshold` is that of abstaining."""
+        if threshold:
+            values = self.outputs(learner, examples).abstaining(threshold).values
+            return self.task.predictor.predictions(values)
+        found = np.empty(len(examples), object)
+        for rows, predictions in self.in_parts(learner.predict, examples):
+            found[rows] = predictions
+        return list(found)
+
+    @cached_property
+    def lacks_output_layer(self) -> bool:
+        return self.task.predictor.lacks_output_layer(self.base)
+
+    def warn_if_untrained(self, labels: pa.Table) -> None:
+        if not len(labels) and self.lacks_output_layer:
+            log.warning(
+                "warning: model '%s' has an untrained output layer, so its answers mean nothing "
+                "until it has labels to train on",
+                self.experiment.model,
+            )
+
+    def warn_of_unfair(self, test: pa.Table) -> None:
+        """A test set's labels change nothing but the score, even where they call for a setting."""
+        self.warn_of_losses(test, "the test set", trained=False)
+        for key, value in self.task.labels.implied_settings(test).items():
+            if getattr(self.experiment, key) != value:
+                option = f"--{key.replace('_', '-')}"
+                log.warning("warning: without %s, the model cannot give some test labels", option)
+
+    def warn_of_losses(self, examples: pa.Table, where: str, trained: bool = False) -> None:
+        if len(examples) and (survey := survey_of(self.task)):
+            counts = survey.survey(self.encode(examples), self.base)
+            for line in survey.warnings(counts, where, trained):
+                log.warning("warning: %s", line)
+
+
+def warn_if_constant(predictions: list[str], task: Task) -> None:
+    if len(predictions) >= FEWEST_TO_VARY and len(set(predictions)) == 1:
+        log.warning(
+            "warning: the model gives the same answer, %s, for all %s %s: it needs more labels "
+            "of other kinds, or a starting model that was trained for the task",
+            shown(predictions[0]),
+            f"{len(predictions):,}",
+            task.noun,
+        )
+
+
+def shown(prediction: str) -> str:
+    return f"{prediction!r:.60}" if prediction else NO_ANSWER

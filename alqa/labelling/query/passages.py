@@ -1,0 +1,158 @@
+"""Long texts are labelled a passage at a time: which passages each has left to offer."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from alqa.core.extraction import Extraction, PassageId, extraction_of
+from alqa.core.items import Item, Unlabelled
+from alqa.core.task import Task
+from alqa.data.documents.passages import PASSAGE_LENGTH, Document, Passage
+from alqa.data.readers.columns import column_name
+from alqa.labelling.io.documents import DocumentItem, SearchItem
+from alqa.labelling.io.ids import hash_of
+from alqa.labelling.io.sources import key_of
+
+WHOLE_UP_TO = 2
+"""A text of up to so many passages' length is offered as it is."""
+
+
+@dataclass(frozen=True, slots=True)
+class SplitDocument:
+    """An item of the pool, with its text as passages."""
+
+    item: Item
+    """With an id, and without that text."""
+    column: str
+    document: str
+    passages: Sequence[Passage]
+    closed: frozenset[int] = frozenset()
+    """The positions of the passages that have been offered."""
+    missing: np.ndarray | None = None
+    """(V,): the values that no passage has given so far. None before the first label."""
+
+    @property
+    def open(self) -> list[int]:
+        return [at for at in range(len(self.passages)) if at not in self.closed]
+
+    def passage(self, at: int) -> Item:
+        passage_id = PassageId(str(self.item.id), self.document, at + 1, len(self.passages))
+        inputs = self.item.inputs | {self.column: self.passages[at].text}
+        return Item(self.item.place, str(passage_id), inputs, Unlabelled.PENDING)
+
+
+@dataclass
+class PassageIndex:
+    """The passages that batches hold, and those of the pool."""
+
+    task: Task
+    length: int = PASSAGE_LENGTH
+    offered: dict[tuple[str, str], list[tuple[str, Item]]] = field(default_factory=dict)
+    """By `PassageId.whole`, each with the key that it is known by."""
+    divided: dict[tuple[str, str], SplitDocument] = field(default_factory=dict)
+    """The pool's, likewise."""
+    files: dict[str, str] = field(default_factory=dict)
+    """Of the documents that are offered whole, by their id in a batch."""
+    cuts: dict[tuple[str, str], list[Passage]] = field(default_factory=dict)
+    """By file and hash, so that the questions about one document share its passages."""
+
+    @cached_property
+    def extraction(self) -> Extraction | None:
+        return extraction_of(self.task)
+
+    def note(self, key: str, item: Item) -> None:
+        if passage_id := PassageId.of(item.id):
+            self.offered.setdefault(passage_id.whole, []).append((key, item))
+
+    def document_of(self, item: Item) -> str:
+        """The hash of the text that it is, or is a passage of. A search goes by its question."""
+        if passage_id := PassageId.of(item.id):
+            return passage_id.document
+        if isinstance(item, SearchItem):
+            return hash_of(*(t for name, t in item.inputs.items() if name != self.task.context))
+        return hash_of(item.inputs[str(self.task.context)])
+
+    def stand_in(self, item: Item, known: Callable[[Item], Item | None] | None) -> Item | None:
+        """What may be offered of a pool's item: itself, its first open passage, or nothing.
+
+        `known` gives what a batch says of a passage, by its text. It is None before any batch.
+        """
+        if not (divided := self.divide(item)):
+            if isinstance(item, DocumentItem):
+                self.files[item.id or key_of(item)] = item.document.file
+            return item
+        whole = str(divided.item.id), divided.document
+        if known and not (divided := self.rest_of(divided, self.offered.get(whole, []), known)):
+            return None
+        self.divided[whole] = divided
+        return divided.passage(divided.open[0])
+
+    def divide(self, item: Item) -> SplitDocument | None:
+        if not (self.task.extraction_code and (column := self.task.context)):
+            return None
+        text = item.inputs[column]
+        if not isinstance(item, SearchItem) and len(text) <= WHOLE_UP_TO * self.length:
+            return None
+        document = self.document_of(item)
+        if isinstance(item, SearchItem):
+            own_id, passages = item.id or document, list(item.passages)
+        else:
+            own_id = item.id or key_of(item)
+            whole = item.document if isinstance(item, DocumentItem) else Document("", text)
+            if (whole.file, document) not in self.cuts:
+                self.cuts[whole.file, document] = whole.passages(self.length)
+            passages = self.cuts[whole.file, document]
+        bare = Item(item.place, own_id, item.inputs | {column: ""}, Unlabelled.PENDING)
+        return SplitDocument(bare, column, document, passages)
+
+    def rest_of(
+        self,
+        divided: SplitDocument,
+        offered: list[tuple[str, Item]],
+        known: Callable[[Item], Item | None],
+    ) -> SplitDocument | None:
+        """None if it is answered, skipped, waiting for a label, or out of passages."""
+        assert self.extraction
+        done = {key for key, item in offered if item.is_labelled}
+        if any(key not in done or item.label is Unlabelled.SKIPPED for key, item in offered):
+            return None
+        # By text as well, for a file that was renamed or edited, and a passage that recurs.
+        seen = {at: known(divided.passage(at)) for at in divided.open}
+        items = [*(item for _, item in offered), *filter(None, seen.values())]
+        found = [
+            self.extraction.found(each.label) for each in items if isinstance(each.label, dict)
+        ]
+        missing = ~np.any(found, axis=0) if found else None
+        closed = frozenset(at for at, item in seen.items() if item)
+        if len(closed) == len(seen) or (missing is not None and not missing.any()):
+            return None
+        return replace(divided, closed=closed, missing=missing)
+
+    def divided_for(self, own_id: str) -> SplitDocument | None:
+        """The item that a row of a batch is a passage of."""
+        return self.divided.get(passage_id.whole) if (passage_id := PassageId.of(own_id)) else None
+
+    def in_full(self, rows: list[dict[str, str]]) -> Iterator[Item]:
+        """The rows, with all passages of its item in place of each passage."""
+        for row in rows:
+            if divided := self.divided_for(row["id"]):
+                yield from map(divided.passage, range(len(divided.passages)))
+            else:
+                inputs = {name: row[name] for name in self.task.columns.inputs}
+                yield Item("", row["id"], inputs, Unlabelled.PENDING)
+
+    def where(self, own_id: str) -> tuple[str, str]:
+        if (passage_id := PassageId.of(own_id)) and (divided := self.divided.get(passage_id.whole)):
+            passage = divided.passages[passage_id.number - 1]
+            return passage.file or divided.item.place, passage.place
+        return self.files.get(own_id, ""), ""
+
+    def locate(self, batch: pd.DataFrame) -> None:
+        """Add each row's `file` and `place`, if any row has one. A field may have those names."""
+        files, places = zip(*map(self.where, batch["id"]), strict=True)
+        own = {column_name(name) for name in batch}
+        for name, values in {"file": files, "place": places}.items() if any(files) else ():
+            batch[f"alqa_{name}" if name in own else name] = values

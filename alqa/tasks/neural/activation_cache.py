@@ -1,0 +1,86 @@
+"""What frozen layers made of a text, kept on disk from one labelling command to the next.
+
+An array is found by a digest of the weights, code and tokens that gave it, so none is ever stale,
+and any can be deleted at any time.
+"""
+
+import hashlib
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cached_property
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from alqa.core.errors import InputError
+from alqa.tasks.neural.store import Store
+
+GIGABYTES = 5
+STORE: ContextVar[Store | None] = ContextVar("store", default=None)
+
+
+@contextmanager
+def caching() -> Iterator[None]:
+    """Around a labelling command. A study keeps such things among its results."""
+    from platformdirs import user_cache_path  # The checks for a bare GPU machine go without.
+
+    given = os.environ.get("ALQA_CACHE_GB") or GIGABYTES
+    try:
+        limit = int(float(given) * 1e9)
+    except (ValueError, OverflowError):
+        raise InputError(f"ALQA_CACHE_GB is '{given}': set it to a number, such as 5") from None
+    folder = Path(os.environ.get("ALQA_CACHE") or user_cache_path("alqa")).expanduser()
+    earlier = STORE.set(STORE.get() or (Store(folder / "frozen", limit) if limit > 0 else None))
+    try:
+        yield
+    finally:
+        STORE.reset(earlier)
+
+
+class ActivationCache:
+    """The outputs of a model's frozen part, which `purpose` tells from its other outputs."""
+
+    def __init__(self, purpose: str, model: Any, trains: Iterable[Any] = ()) -> None:
+        self._purpose, self._config = purpose, model.config
+        # No output uses the pooler, which a checkpoint that lacks one draws anew at each loading.
+        weights = (each for name, each in model.named_parameters() if "pooler" not in name)
+        trained = set(trains)
+        self._weights = [weight for weight in weights if weight not in trained]
+
+    @cached_property
+    def _digest(self) -> str:
+        libraries = version("torch"), version("transformers"), self._weights[0].device.type
+        digest = hashlib.sha256(repr((self._purpose, libraries)).encode())
+        digest.update(self._config.to_json_string().encode())
+        for code in sorted(Path(__file__).parents[1].rglob("*.py")):
+            digest.update(code.read_bytes())
+        for weight in self._weights:
+            digest.update(weight.detach().cpu().contiguous().numpy())
+        return digest.hexdigest()
+
+    def __call__(
+        self,
+        tokens: Sequence[np.ndarray],
+        precision: str,
+        compute: Callable[[list[int]], Iterable[np.ndarray]],
+    ) -> list[np.ndarray]:
+        """An array for each row of `tokens`. `compute` gives those of the rows not on disk."""
+        if not (store := STORE.get()):
+            return list(compute(list(range(len(tokens)))))
+        prefix = f"{self._digest} {precision}".encode()
+        keys = [
+            hashlib.sha256(prefix + row.astype(np.int64).tobytes()).hexdigest()[:32]
+            for row in tokens
+        ]
+        found = {
+            row: array for row, key in enumerate(keys) if (array := store.get(key)) is not None
+        }
+        if missing := [row for row in range(len(keys)) if row not in found]:
+            for row, array in zip(missing, compute(missing), strict=True):
+                found[row] = array
+                store.put(keys[row], array)
+        return [found[row] for row in range(len(keys))]
