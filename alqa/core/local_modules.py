@@ -1,15 +1,13 @@
-"""The modules beside a user's file: which of them it imports, and importing them as they are now.
+"""The modules beside a user's file: finding those that it imports, and importing them afresh.
 
-Python keeps one module of a name for a whole process. So a folder's modules are in sys.modules only
-while code from that folder loads or runs.
+Python keeps one module of a name for a whole process, but two folders may each have a `helpers.py`.
+So a folder's modules are in sys.modules only while code from that folder loads or runs.
 """
 
 import ast
 import sys
-import sysconfig
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from functools import cache
 from importlib.abc import MetaPathFinder
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from importlib.util import spec_from_file_location
@@ -19,26 +17,8 @@ from types import CodeType, ModuleType
 
 from alqa.core.errors import InputError
 
-PACKAGE = Path(__file__).resolve().parents[2]
-
-
-@cache
-def is_library_file(file: str) -> bool:
-    path = Path(file).resolve()
-    standard = Path(sysconfig.get_path("stdlib")).resolve()
-    return (
-        file.startswith("<frozen ")
-        or not {"site-packages", "dist-packages"}.isdisjoint(path.parts)
-        or any(path.is_relative_to(root) for root in (PACKAGE, standard))
-    )
-
-
-def is_library_name(name: str) -> bool:
-    """Whether a top-level module of this name is a library's. Nothing is imported."""
-    if name in ("alqa", "__main__") or name in sys.stdlib_module_names:
-        return True
-    folders = [entry for entry in sys.path if entry and is_library_file(str(entry))]
-    return PathFinder.find_spec(name, folders) is not None
+IMPORT_LOCK = RLock()
+IMPORTERS: dict[Path, "FolderImporter"] = {}
 
 
 def local_files(file: Path) -> tuple[Path, ...]:
@@ -57,7 +37,16 @@ def located(folder: Path, name: str) -> Path | None:
     parts = name.split(".")
     path = folder.joinpath(*parts)
     files = [each for each in (path / "__init__.py", path.with_suffix(".py")) if each.is_file()]
-    return files[0] if files and not is_library_name(parts[0]) else None
+    return files[0] if files and not is_library(parts[0]) else None
+
+
+def is_library(name: str) -> bool:
+    """Whether a top-level module is Python's own or an installed one. Nothing is imported."""
+    if name in ("alqa", "__main__") or name in sys.stdlib_module_names:
+        return True
+    installed = {"site-packages", "dist-packages"}
+    folders = [entry for entry in sys.path if installed.intersection(Path(entry).parts)]
+    return PathFinder.find_spec(name, folders) is not None
 
 
 def imported_names(file: Path, folder: Path) -> Iterator[str]:
@@ -87,9 +76,6 @@ def parsed(file: Path) -> ast.Module:
         raise InputError(f"{file}, line {error.lineno or 1}: syntax error: {error.msg}") from None
 
 
-IMPORTS = RLock()
-
-
 class FreshLoader(SourceFileLoader):
     """Cached bytecode misses an edit that keeps the file's size within the same second."""
 
@@ -97,7 +83,9 @@ class FreshLoader(SourceFileLoader):
         return self.source_to_code(self.get_data(self.path), self.path)
 
 
-class Neighbours(MetaPathFinder):
+class FolderImporter(MetaPathFinder):
+    """Holds the modules of one folder, each of which runs once."""
+
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._names: set[str] = set()
@@ -122,7 +110,7 @@ class Neighbours(MetaPathFinder):
 
     @contextmanager
     def importable(self) -> Iterator[None]:
-        with IMPORTS:
+        with IMPORT_LOCK:
             before = self._loaded()
             # What the caller imported from this very folder stays shared with the caller.
             shared = {name: each for name, each in before.items() if self._is_here(each)}
@@ -147,18 +135,13 @@ class Neighbours(MetaPathFinder):
 
     def _is_here(self, module: ModuleType) -> bool:
         file = getattr(module, "__file__", None)
-        if file is None:
-            return False
-        return Path(file).resolve() == located(self._folder, module.__name__)
+        return file is not None and Path(file).resolve() == located(self._folder, module.__name__)
 
 
-KNOWN: dict[Path, Neighbours] = {}
-
-
-def neighbours_of(files: tuple[Path, ...]) -> Neighbours:
-    """For a user's `files`. Its neighbours run once, and again after an edit to any of them."""
+def importer_for(files: tuple[Path, ...]) -> FolderImporter:
+    """For what `local_files` found. After an edit to any of the modules, all of them run again."""
     folder = files[0].parent
-    if folder not in KNOWN or KNOWN[folder].edited:
-        KNOWN[folder] = Neighbours(folder)
-    KNOWN[folder].claim(files[1:])
-    return KNOWN[folder]
+    if folder not in IMPORTERS or IMPORTERS[folder].edited:
+        IMPORTERS[folder] = FolderImporter(folder)
+    IMPORTERS[folder].claim(files[1:])
+    return IMPORTERS[folder]

@@ -13,7 +13,7 @@ from typing import Any
 
 from alqa.core.errors import InputError, suggest
 from alqa.core.files import md5
-from alqa.core.local_modules import local_files, neighbours_of, parsed
+from alqa.core.local_modules import importer_for, local_files, parsed
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +41,7 @@ def load_plugin(use: str, folder: Path, kind: str = "function") -> Plugin:
     if not colon:
         raise InputError(f"'{use}' names no {kind}: write {use}:{kind}")
     files = local_files((folder / Path(file).expanduser()).resolve())
-    importable = neighbours_of(files).importable
+    importable = importer_for(files).importable
     with importable():
         module = executed(files[0], tuple(each.read_bytes() for each in files))
     if (value := vars(module).get(name)) is None:

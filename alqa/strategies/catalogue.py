@@ -10,7 +10,12 @@ from pathlib import Path
 from typing import Any
 
 from alqa.core.errors import InputError, suggest
-from alqa.strategies.machinery.custom import from_file, from_function
+from alqa.core.plugins import Plugin, load_plugin, names_a_file
+from alqa.strategies.machinery.inferred_needs import (
+    declared_needs,
+    fields_in_files,
+    fields_in_function,
+)
 from alqa.strategies.machinery.method import Method
 
 STRATEGIES = {
@@ -45,8 +50,6 @@ STRATEGIES = {
 }
 
 RECOMMENDED = "recommended"
-RECOMMENDED_IN_ORDER = ("gradient_herding", "ngram_coverage")
-"""Where no task names its own, `recommended` is the first of these that the evidence allows."""
 
 FILTERS = {
     "none": "filters:none",
@@ -59,22 +62,36 @@ FILTERS = {
 def find_strategy(use: str | Callable[..., Any], folder: Path = Path()) -> Method:
     """A built-in name, a function, or "file.py:function" with the file relative to `folder`."""
     if callable(use):
-        return from_function(use)
-    file, colon, function = str(use).rpartition(":")
-    if colon:
-        return from_file(folder / Path(file).expanduser(), function)
-    if function.endswith(".py"):
-        raise InputError(f"strategy '{use}' names no function: write {use}:function")
-    return built_in("strategy", function, STRATEGIES, RECOMMENDED)
+        return users_strategy(getattr(use, "__name__", type(use).__name__), use)
+    if names_a_file(str(use)):
+        plugin = load_plugin(str(use), folder)
+        return users_strategy(plugin.name, plugin.value, plugin)
+    return built_in("strategy", str(use), STRATEGIES, RECOMMENDED)
+
+
+def users_strategy(name: str, function: Any, plugin: Plugin | None = None) -> Method:
+    """A function that is passed directly is judged without its file, which may be a notebook."""
+    files = plugin.files if plugin else ()
+    if not callable(function) or not inspect.signature(function).parameters:
+        place = f"{files[0]}: " if files else ""
+        raise InputError(f"{place}'{name}' must be a function that takes the evidence first")
+    if (declared := declared_needs(function)) is not None:
+        return Method(name, plugin or function, declared, declared, files)
+    read = set(fields_in_function(function))
+    needs = fields_in_files(files).union(field for field, _ in read)
+    required = frozenset(field for field, _ in read if (field, True) not in read)
+    return Method(name, plugin or function, needs, required, files)
 
 
 def find_filter(name: str) -> Method:
     return built_in("filter", str(name), FILTERS)
 
 
-def built_in(kind: str, name: str, places: dict[str, str], *aliases: str) -> Method:
+def built_in(kind: str, name: str, places: dict[str, str], *others: str) -> Method:
     if name not in places:
-        raise InputError(f"unknown {kind} '{name}': {suggest(name, [*places, *aliases])}")
+        raise InputError(f"unknown {kind} '{name}': {suggest(name, [*places, *others])}")
     module, attribute = places[name].split(":")
     function = getattr(import_module(f"alqa.strategies.{module}"), attribute)
-    return Method(name, function, function.needs, Path(inspect.getfile(function)))
+    return Method(
+        name, function, function.needs, function.needs, (Path(inspect.getfile(function)),)
+    )

@@ -3,12 +3,9 @@
 from pydantic import PositiveInt
 
 from alqa.strategies.machinery.distributions import top_gap
-from alqa.strategies.machinery.geometry import directions
-from alqa.strategies.machinery.herding import PICKED_SHARE, coverage, herd
+from alqa.strategies.machinery.herding import herd
 from alqa.strategies.machinery.picker import Picker
 from alqa.strategies.machinery.requirements import CheckedEvidence, needs
-
-__all__ = ["PICKED_SHARE", "coverage", "directions", "gradient_herding"]
 
 
 @needs("probs", "gradients", "labelled_gradients")

@@ -6,12 +6,9 @@ import numpy as np
 from pydantic import Field, PositiveInt
 from scipy.sparse import csr_array
 
-from alqa.core.words import SPACED_WORD, words
+from alqa.core.words import words
 from alqa.strategies.machinery.picker import Picker
 from alqa.strategies.machinery.requirements import CheckedEvidence, needs
-
-WORD = SPACED_WORD
-"""A released name."""
 
 
 @needs("texts", "labelled_texts", "words")

@@ -5,9 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from alqa.core.errors import InputError
+from alqa.core.errors import InputError, suggest
 from alqa.core.evidence import LABELLED, Evidence
-from alqa.strategies.catalogue import RECOMMENDED, RECOMMENDED_IN_ORDER, find_filter, find_strategy
+from alqa.core.recommended import RECOMMENDED_FOR
+from alqa.strategies.catalogue import RECOMMENDED, find_filter, find_strategy
 from alqa.strategies.machinery.method import Method
 from alqa.strategies.machinery.picker import Picker, Selection, expected_picks
 from alqa.strategies.machinery.requirements import (
@@ -49,7 +50,7 @@ def choose(
 ) -> Selection:
     """As `select`, with the score of each pick and whatever else the strategy records."""
     if strategy == RECOMMENDED:
-        strategy = recommended_for(evidence)
+        strategy = recommended_for(evidence, options.pop("task", None))
     method = strategy if isinstance(strategy, Method) else find_strategy(strategy)
     grouping = find_filter(filter)
     options = method.check_options(options)
@@ -74,7 +75,9 @@ def choose(
     try:
         method.run(evidence, picker, options)
     except Exception as error:
-        lacking = [f for f in sorted(method.guessed) if getattr(evidence, f) is None]
+        lacking = [
+            f for f in sorted(method.needs - method.required) if getattr(evidence, f) is None
+        ]
         if not lacking:
             raise
         raise InputError(
@@ -89,11 +92,17 @@ def choose(
     return picker.selection()
 
 
-def recommended_for(evidence: Evidence) -> str:
-    """Evidence does not name its task, so take the first strategy whose needs it meets."""
-    needs = {name: find_strategy(name).needs.difference(LABELLED) for name in RECOMMENDED_IN_ORDER}
-    for name, fields in needs.items():
+def recommended_for(evidence: Evidence, task: str | None) -> str:
+    """The strategy of this task, or else of the first task whose strategy the evidence allows."""
+    if task is not None:
+        if task not in RECOMMENDED_FOR:
+            fix = suggest(str(task), RECOMMENDED_FOR)
+            raise InputError(f"task '{task}' has no '{RECOMMENDED}' strategy: {fix}")
+        return RECOMMENDED_FOR[task]
+    choices = []
+    for name in RECOMMENDED_FOR.values():
+        fields = sorted(find_strategy(name).needs.difference(LABELLED))
         if all(getattr(evidence, field) is not None for field in fields):
             return name
-    choices = (f"{' and '.join(sorted(fields))} for {name}" for name, fields in needs.items())
+        choices.append(f"{' and '.join(fields)} for {name}")
     raise InputError(f"strategy '{RECOMMENDED}' needs {', or '.join(choices)}")

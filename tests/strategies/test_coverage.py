@@ -10,6 +10,7 @@ from sklearn.metrics.pairwise import cosine_similarity
 from alqa import Evidence, InputError, select
 from alqa.strategies.ngram_coverage import ngrams
 from alqa.strategies.selection import choose
+from alqa.tasks.catalogue import task_class
 
 
 def sentences(texts, labelled=()):
@@ -96,13 +97,28 @@ def test_texts_without_a_word_can_be_picked():
     assert sorted(select("ngram_coverage", sentences(["…", "", "- -"]), 3)) == [0, 1, 2]
 
 
-def test_recommended_is_the_strategy_of_the_evidence_at_hand(make_evidence):
-    questions = make_evidence()
-    texts = Evidence(texts=questions.texts, words=questions.words)
-    for evidence, name in [(questions, "gradient_herding"), (texts, "ngram_coverage")]:
-        assert select("recommended", evidence, 5).tolist() == select(name, evidence, 5).tolist()
-    with pytest.raises(InputError, match="gradients and probs for gradient_herding, or texts and"):
+@pytest.mark.parametrize(
+    ("task", "name", "fields"),
+    [
+        ("qa", "gradient_herding", ["probs", "gradients", "embeddings", "texts", "words"]),
+        ("text_classification", "uncertainty_herding", ["probs", "embeddings", "texts", "words"]),
+        ("translation", "ngram_coverage", ["nll", "embeddings", "texts", "words"]),
+        ("fields", "margin", ["probs"]),
+    ],
+)
+def test_recommended_means_in_select_what_it_does_in_a_study(task, name, fields, make_evidence):
+    whole = make_evidence()
+    part = Evidence(**{field: getattr(whole, field) for field in fields})
+    assert task_class(task).recommended == name
+    assert list(select("recommended", whole, 5, task=task)) == list(select(name, whole, 5))
+    assert list(select("recommended", part, 5)) == list(select(name, part, 5))
+
+
+def test_recommended_says_what_it_lacks():
+    with pytest.raises(InputError, match="gradients and probs for gradient_herding, or embeddings"):
         select("recommended", Evidence(nll=[1]), 1)
+    with pytest.raises(InputError, match="did you mean 'translation'"):
+        select("recommended", Evidence(nll=[1]), 1, task="translate")
 
 
 def test_a_vowel_sign_does_not_cut_a_word_and_chinese_needs_no_spaces():

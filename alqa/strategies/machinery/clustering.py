@@ -5,7 +5,7 @@ import warnings
 import numpy as np
 
 from alqa.strategies.machinery.picker import Groups, Picker
-from alqa.strategies.machinery.requirements import CheckedEvidence
+from alqa.strategies.machinery.requirements import CheckedEvidence, needs
 from alqa.strategies.machinery.seeding import spread_out
 
 MULTIPLICATIONS = 5e11
@@ -38,6 +38,7 @@ def cluster(points: np.ndarray, k: int, rng: np.random.Generator) -> tuple[np.nd
     return model.cluster_centers_, model.labels_
 
 
+@needs("embeddings", "labelled_embeddings")
 def cluster_with_labelled(evidence: CheckedEvidence, k: int, rng: np.random.Generator) -> Groups:
     """Each example's cluster, among the embeddings of the pool and the labelled together."""
     pool = evidence.embeddings

@@ -11,13 +11,6 @@ from alqa.core.evidence import AXES, FIELDS, HOLDS, LABELLED, CheckedEvidence, E
 
 Function = TypeVar("Function", bound=Callable[..., object])
 
-RELEASED_FIELDS = (
-    *("probs", "member_probs", "nll", "embeddings", "gradients", "gradient_lengths"),
-    *("ids", "texts", "words", "contexts"),
-    *("labelled_embeddings", "labelled_gradients", "labelled_texts", "labelled_contexts"),
-)
-"""Those of the first release, whose calls must stay valid. This never grows."""
-
 NUMERIC_AXES = {
     field: AXES[field] for field in FIELDS if HOLDS[field] in ("numbers", "probabilities", "counts")
 }
@@ -46,7 +39,7 @@ def require_aligned(evidence: CheckedEvidence, fields: Collection[str], reader: 
     """Labelled fields that are read together must be about the same examples."""
     arrays = {field: getattr(evidence, field) for field in LABELLED if field in fields}
     lengths = {field: 0 if array is None else len(array) for field, array in arrays.items()}
-    if len(set(lengths.values())) > 1 and lengths.keys() - RELEASED_FIELDS:
+    if len(set(lengths.values())) > 1:
         listing = ", ".join(f"{field} has {rows}" for field, rows in lengths.items())
         raise InputError(f"{reader} needs a row for each labelled example, but {listing}")
 
@@ -78,11 +71,12 @@ def checked(evidence: Evidence, fields: Collection[str]) -> CheckedEvidence:
     if not pool_size(Evidence(**arrays)):
         raise InputError("the pool is empty")
     lengths: dict[str, tuple[str, int]] = {}
-    for field in [field for field in arrays if field in fields]:
-        if field in NUMERIC_AXES:
-            arrays[field] = as_floats(field, arrays[field])
-        check_shape(field, arrays[field], lengths)
-        check_values(field, arrays[field])
+    for field, array in arrays.items():
+        if field in NUMERIC_AXES and (field in fields or array.dtype.kind in "iu"):
+            arrays[field] = as_floats(field, array)
+        if field in fields:
+            check_shape(field, arrays[field], lengths)
+            check_values(field, arrays[field])
     for field, value in singles.items():
         if field in fields and HOLDS[field] == "ordinal":
             check_whole_number(field, value, least=1)

@@ -6,6 +6,7 @@ import pyarrow as pa
 
 from alqa.core.examples import Columns
 from alqa.core.learner import EMBEDDINGS, GRADIENT_DESCENT, MEMBERS, PREDICTIONS, LearnerSpec, Pass
+from alqa.core.recommended import RECOMMENDED_FOR
 from alqa.core.task import Role, Task
 from alqa.tasks.qa.settings import QaExperiment
 
@@ -69,7 +70,7 @@ class QuestionAnswering(Task):
     metrics_code = f"{HERE}.metrics:metrics_for"
     metric_example = f"{HERE}.example:worked_example"
 
-    recommended = "gradient_herding"
+    recommended = RECOMMENDED_FOR["qa"]
     presets = {
         "labelling": {
             "top_layers": 1,

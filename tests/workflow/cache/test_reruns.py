@@ -296,7 +296,7 @@ def test_a_users_strategy_reruns_when_a_module_beside_it_changes(fresh):
         "from helpers import sign\n\ndef pick(e):\n    return sign() * e.probs[:, 0]\n"
     )
     (fresh.root / "helpers.py").write_text(
-        "from alqa.strategies.geometry import BLOCK\n\ndef sign():\n    return BLOCK\n"
+        "from alqa.strategies.machinery.geometry import BLOCK\n\ndef sign():\n    return BLOCK\n"
     )
     strategies = ["random", {"name": "mine", "use": "./mine.py:pick"}]
     own = {"strategies": strategies, "split": {"source": "blobs", "test": 9}}

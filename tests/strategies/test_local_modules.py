@@ -70,7 +70,8 @@ def test_an_unchanged_neighbour_runs_once(tmp_path, capsys):
 
 def test_the_callers_module_serves_only_its_own_folder(tmp_path, monkeypatch):
     source = "import callers\ndef pick(e): return callers.SIGN * e.nll"
-    found(tmp_path, {"mine.py": source, "callers.py": "SIGN = 0"})
+    (tmp_path / "mine.py").write_text(source)
+    (tmp_path / "callers.py").write_text("SIGN = 0")
     monkeypatch.syspath_prepend(tmp_path)
     own = import_module("callers")
     own.SIGN = 1
