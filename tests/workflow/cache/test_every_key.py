@@ -1,29 +1,20 @@
-"""Every key of a study, changed and changed back, gives the results of clean runs.
+"""Every key of a study, changed and changed back, gives the results of clean runs."""
 
-The jobs run in this process, as Snakemake would order them, which spares thousands of imports.
-"""
-
-import gc
 import json
 import random
-import runpy
 import shutil
-import sys
 import tarfile
 from typing import get_args
 
 import pytest
-import yaml
 
-from alqa.core.files import remove
 from alqa.core.settings import Section, override
 from alqa.tasks.catalogue import TASKS, task_class
-from alqa.workflow.config.loading import open_study
 from alqa.workflow.config.study import Header
-from alqa.workflow.execution import hooks, locking
 from alqa.workflow.jobs import report
 from tests.labelling.support import DEMO, gold_of, write_csv
 from tests.support import ROOT
+from tests.workflow.in_process import run_study
 
 COMMON = {"seeds": [0], "budget": {"initial": 0, "batch": 3, "rounds": 2}}
 TRAINED = {"training": {"epochs": 1, "learning_rate": 1e-2, "batch_size": 2}}
@@ -79,6 +70,9 @@ CHANGES = {
     "datasets": ("classification", {"more": None}),
     "extends": ("classification", "base.yaml"),
     "learners": ("top", [{"name": "a"}, {"name": "b", "training": {"epochs": 2}}]),
+    "learner": ("texts", {"classifier": "sklearn.naive_bayes.GaussianNB"}),
+    "oracle": ("initial", {"noise": 0.5}),
+    "metric": ("averaged", "exact_match"),
     "task": ("translation", "qa"),
     "model": ("qa", "trained"),
     "seeds": ("qa", [1]),
@@ -207,33 +201,8 @@ def inputs(tmp_path_factory):
 
 def run(folder, study):
     """Return the files that the study, as it now is, has among its results and figures."""
-    path = folder / "tiny.yaml"
-    path.write_text(yaml.safe_dump({"datasets": {"one": None}} | study))
-    folders = [folder / name for name in ("data", "results", "figures")]
-    workspace = open_study(path, *folders)
-    jobs, due = report.jobs(workspace)[:-1], report.unsettled(workspace)  # all but the drawing
-    for job in reversed(jobs):
-        if job in due:
-            lost = {each for each in job.temporary_inputs() if not each.exists()}
-            due |= {each for each in jobs if lost.intersection(each.outputs())}
-    hooks.start([workspace], is_local=False, is_forced=False)
-    for job in jobs:
-        if job in due or due.intersection(job.upstream()):
-            due.add(job)
-            for output in (job.record, *job.outputs()):
-                remove(output)
-            job.folder.mkdir(parents=True, exist_ok=True)
-            wildcards = [f"{name}={value}" for name, value in job.wildcards.items()]
-            sys.argv = ["job", *map(str, [path, *folders]), type(job).__name__, *wildcards]
-            try:
-                runpy.run_path(str(job.script))
-            except SystemExit as end:
-                assert not end.code
-    for job in jobs:
-        for output in job.temporary_outputs():
-            remove(output)
-    locking.HELD.pop().close()
-
+    workspace, _ = run_study(folder, {"datasets": {"one": None}} | study)
+    jobs = report.jobs(workspace)[:-1]
     files = [each for job in jobs for each in job.deliverables()]
     files += [
         each
@@ -274,10 +243,7 @@ def finished_base(inputs, tmp_path_factory):
 @pytest.mark.parametrize(
     "key", [pytest.param(key, marks=() if key in QUICK else pytest.mark.slow) for key in CHANGES]
 )
-def test_changed_and_changed_back(key, inputs, finished_base, tmp_path, monkeypatch):
-    monkeypatch.setattr(sys, "argv", [])
-    for name in ("freeze", "set_threshold"):
-        monkeypatch.setattr(gc, name, lambda *_: None)
+def test_changed_and_changed_back(key, inputs, finished_base, tmp_path):
     name, value = CHANGES[key]
     base, before = finished_base(name)
     project, clean = (
