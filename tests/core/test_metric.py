@@ -20,7 +20,8 @@ import numpy as np
 from alqa import Metric
 
 def counts(examples, predictions):
-    gold, said = np.array(examples["label"].to_pylist()) == "Refund", np.array(predictions) == "Refund"
+    gold = np.array(examples["label"].to_pylist()) == "Refund"
+    said = np.array(predictions) == "Refund"
     return np.column_stack([gold & said, gold, said])
 
 refund_f1 = Metric("F1 of refunds", counts, lambda sums: 200 * sums[:, 0] / sums[:, 1:].sum(1))
@@ -59,7 +60,7 @@ def test_metrics_change_no_run_and_the_main_one_leads_the_report(tmp_path, study
     about = json.loads((workspace.figures / "study.json").read_text())["datasets"]["mine"]
     assert about["metrics"] == ["macro_f1", "accuracy"]
     (tmp_path / "scores.py").write_text("def score(example, prediction):\n    return 50\n")
-    with pytest.raises(SystemExit, match="'score' gave 50 for example .* from 0 to 1"):
+    with pytest.raises(SystemExit, match=r"'score' gave 50 for example .* from 0 to 1"):
         run_study(tmp_path, study)
 
 

@@ -7,6 +7,7 @@ import pytest
 
 from alqa.core import examples
 from alqa.core.errors import InputError
+from alqa.data.sources import store
 from alqa.loop.oracles import oracle_of
 from alqa.loop.round import NO_ROWS, Round
 from alqa.loop.training import StartingModel, training_examples
@@ -110,7 +111,7 @@ def test_a_column_gives_its_labels_and_a_blank_cell_skips(tmp_path, study):
     texts = {own_id: row["text"] for own_id, row in pool_of(workspace).items()}
     expected = {id: {"label": crowd[text]} if crowd[text] else None for id, text in texts.items()}
     assert labels_in(workspace.results) == expected
-    with pytest.raises(SystemExit, match="no column 'crwd': correct oracle.column"):
+    with pytest.raises(SystemExit, match=r"no column 'crwd': correct oracle.column"):
         run_study(tmp_path, study | {"oracle": {"column": "crwd"}})
 
 
@@ -156,8 +157,6 @@ def test_an_answer_in_another_column_does_not_take_the_gold_offset(tmp_path):
     ],
 )
 def test_noise_is_wrong_for_its_share_whatever_the_order(tmp_path, name, source, keys):
-    from alqa.data.sources import store
-
     study = {"task": name, "model": "m", "seeds": 0, "strategies": "random", **keys}
     study |= {"budget": {"batch": 1, "rounds": 1}, "oracle": {"noise": 0.25}}
     workspace = opened(

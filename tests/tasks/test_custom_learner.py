@@ -189,7 +189,6 @@ def test_a_classifier_predicts_as_it_does_by_itself(tmp_path, study, task):
         ({"use": "./mine.py:NaiveBayes", "alpha": "much"}, "'alpha' should be a valid number"),
         ({"use": "frozn"}, "no learner 'frozn': did you mean 'frozen'?"),
         ({"use": "frozen", "alpha": 1}, "'frozen' has no option 'alpha'"),
-        ({"use": "frozen", "training": {"top_layers": 1}}, "'top_layers' fine-tunes"),
         ({"modle": "x"}, "unknown key 'modle': did you mean 'model'?"),
         ({"classifier": "os.system"}, "not an installed classifier"),
         ({"classifier": "sklearn.svm.SVR"}, "not an installed classifier"),
@@ -203,7 +202,7 @@ def test_a_faulty_learner_is_refused_before_any_job(tmp_path, study, keys, messa
 
 
 def test_evidence_that_it_lacks_is_refused_and_so_are_too_few_predictions(tmp_path, study):
-    with pytest.raises(InputError, match="needs embeddings.*NaiveBayes' does not give"):
+    with pytest.raises(InputError, match=r"needs embeddings.*NaiveBayes' does not give"):
         opened(tmp_path, study | {"strategies": ["kmeans"]})
     edit(tmp_path / "mine.py", "argmax(axis=1)]", "argmax(axis=1)][1:]")
     with pytest.raises(SystemExit, match="'predict' gave 39 rows for 40 examples"):

@@ -1,5 +1,6 @@
 """An oracle that takes the labels from another column of the pool's file, such as a crowd's."""
 
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -18,17 +19,22 @@ class Column:
             raise InputError(f"oracle.column: name a column for each answer, as in {{{pairs}}}")
         self.columns, self.source = task.columns, source
 
-    def __call__(self, this: Round, rows: np.ndarray) -> Given:
-        """An example whose cell is blank is skipped."""
+    @cached_property
+    def known(self) -> dict[str, dict[str, Any]]:
+        """The labels, by an example's inputs and then by its id."""
         assert self.source
         known: dict[str, dict[str, Any]] = {}
         for example in examples.read(self.source).to_pylist():
             label = {name: example[name] for name in self.columns.labels}
             known.setdefault(self.inputs(example), {})[example["id"]] = label
+        return known
+
+    def __call__(self, this: Round, rows: np.ndarray) -> Given:
+        """An example whose cell is blank is skipped."""
 
         def label_of(example: dict[str, Any]) -> dict[str, Any] | None:
             # Without an id of its own, an example is numbered among those that have a label.
-            twins = known.get(self.inputs(example), {})
+            twins = self.known.get(self.inputs(example), {})
             return twins.get(example["id"]) or next(iter(twins.values()), None)
 
         picked = examples.take(this.pool, rows).to_pylist()

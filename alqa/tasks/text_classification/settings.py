@@ -63,10 +63,12 @@ class TextExperiment(Experiment):
         chosen, training = values.get("learner"), values.get("training", {})
         if not chosen or not isinstance(training, dict):
             return values
-        name = chosen.get("use") if isinstance(chosen, dict) else chosen
-        idle = IMPLY_FINE_TUNING if name != "fine_tuned" else ()
+        # A study's `training` may be meant for its other learners.
+        named = chosen if isinstance(chosen, dict) else {"use": chosen}
+        is_frozen = bool(named.get("classifier")) or named.get("use") == "frozen"
+        idle = IMPLY_FINE_TUNING if is_frozen else ()
         own = {key: value for key, value in training.items() if key not in idle}
-        return values | {"training": own | {"fine_tune": name == "fine_tuned"}}
+        return values | {"training": own | {"fine_tune": not is_frozen}}
 
     @field_validator("classes", mode="before")
     @classmethod

@@ -6,6 +6,7 @@ from typing import Any
 from alqa.core.plugins import texts_in
 from alqa.versions import parts
 from alqa.versions.code import digest, hash_of, shipped_name
+from alqa.workflow.cache.fingerprint import flat
 from alqa.workflow.config.study import Setup
 from alqa.workflow.config.workspace import Workspace
 from alqa.workflow.jobs.runs import Run
@@ -75,16 +76,6 @@ def setup_identity(workspace: Workspace, setup: Setup, exclude_defaults: bool) -
         if not (source := FetchSource.of(workspace, part.source, task).source).advice:
             found[f"data.{number}"] = source.fingerprint()
     return found | {"named columns": task.named_columns}
-
-
-def flat(values: dict[str, Any], prefix: str = "") -> dict[str, Any]:
-    """A section that is there has a key of its own too, as it may be switched off elsewhere."""
-    found = {}
-    for key, value in values.items():
-        is_section = isinstance(value, dict)
-        found[f"{prefix}{key}"] = "set" if is_section else value
-        found |= flat(value, f"{prefix}{key}.") if is_section else {}
-    return found
 
 
 def is_same(run: Run, stored: dict[str, Any]) -> bool:
