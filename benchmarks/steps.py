@@ -11,7 +11,7 @@ from transformers import AutoModelForQuestionAnswering, AutoModelForSeq2SeqLM
 
 from alqa import Evidence, select
 from alqa.tasks.neural.hardware import DEVICE
-from alqa.tasks.neural.products import multiplied, onednn_linear
+from alqa.tasks.neural.matmul import multiplied, onednn_linear
 from alqa.tasks.qa import passes
 from alqa.tasks.qa.windows import lengths
 from alqa.tasks.translation.decoding import Decoder

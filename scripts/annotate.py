@@ -1,7 +1,6 @@
 """Have the oracle label a round's batch."""
 
-from alqa.loop.outputs import write_labels
-from alqa.loop.picks import read_rows
+from alqa.loop.outputs import read_rows, write_labels
 from alqa.workflow.execution.runner import working_on
 from alqa.workflow.jobs.rounds import Annotate
 

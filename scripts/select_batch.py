@@ -4,8 +4,7 @@ from pkgutil import resolve_name
 
 import numpy as np
 
-from alqa.loop.outputs import read_arrays
-from alqa.loop.picks import write_rows
+from alqa.loop.outputs import read_arrays, write_rows
 from alqa.loop.selection import fixed_embeddings, gather, select
 from alqa.workflow.execution.runner import working_on
 from alqa.workflow.jobs.rounds import PLANE_FUNCTION, Select

@@ -1,8 +1,7 @@
 """Round 0: train on the initial set, if there is one, and predict the test set."""
 
 from alqa.core import examples
-from alqa.loop.outputs import write_labels, write_model, write_predictions
-from alqa.loop.picks import write_rows
+from alqa.loop.outputs import write_labels, write_model, write_predictions, write_rows
 from alqa.loop.round import initial_rows
 from alqa.loop.training import train
 from alqa.workflow.execution.runner import working_on

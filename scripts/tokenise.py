@@ -2,7 +2,7 @@
 
 from alqa.core import examples
 from alqa.core.survey import survey_of
-from alqa.loop.encoding import write_tokens
+from alqa.loop.outputs import write_tokens
 from alqa.workflow.execution.runner import working_on
 from alqa.workflow.jobs.preparation import Tokenise
 

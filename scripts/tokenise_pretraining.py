@@ -2,7 +2,7 @@
 
 from alqa.core import examples
 from alqa.data.splits import check_labels, narrow
-from alqa.loop.encoding import write_tokens
+from alqa.loop.outputs import write_tokens
 from alqa.workflow.execution.runner import working_on
 from alqa.workflow.jobs.pretraining import TokenisePretraining
 

@@ -14,6 +14,19 @@ def own_cache(tmp_path_factory):
         yield
 
 
+@pytest.fixture(scope="session", autouse=True)
+def untouched_checkout():
+    """Nor to the folders that a user's runs fill."""
+
+    def stamps():
+        folders = (ROOT / name for name in ("data", "results", "figures", ".snakemake"))
+        return {path: path.lstat().st_mtime_ns for each in folders for path in each.rglob("*")}
+
+    before = stamps()
+    yield
+    assert stamps() == before, "a test, or a run beside the tests, has written to the checkout"
+
+
 @pytest.fixture(scope="session")
 def real_data():
     folder = ROOT.parent / "shared" / "data"

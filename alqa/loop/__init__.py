@@ -1,1 +1,1 @@
-"""One round, written once: score the pool, select a batch, train."""
+"""One round, written once: score the pool, select a batch, have it labelled, train."""

@@ -1,15 +1,20 @@
-"""What the steps of a round leave on disk. Nothing is pickled."""
+"""The files that the steps of a round write and read. Nothing is pickled."""
 
+import csv
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 
+from alqa.core import examples
+from alqa.core.cells import guard
 from alqa.core.examples import take
 from alqa.core.files import atomic, write_json
 from alqa.core.learner import Arrays, Learner
+from alqa.core.task import Encoder
 from alqa.loop.round import Given
 
 SKIPPED = (
@@ -56,3 +61,33 @@ def write_labels(path: Path, pool: pa.Table, labels: Given) -> list[str]:
 def read_labels(paths: Iterable[Path]) -> Given:
     lines = (json.loads(line) for path in paths for line in path.read_bytes().splitlines())
     return {line["row"]: line["label"] for line in lines}
+
+
+def write_rows(
+    path: Path, pool: pa.Table, rows: np.ndarray, columns: Mapping[str, np.ndarray]
+) -> None:
+    """A CSV file of examples: their `id`, the `columns`, and their `row` in the pool."""
+    ids = take(pool.select(["id"]), rows)["id"].to_pylist()
+    with atomic(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow(["id", *columns, "row"])
+        writer.writerows(
+            map(guard, cells) for cells in zip(ids, *columns.values(), rows, strict=True)
+        )
+
+
+def read_rows(path: Path) -> np.ndarray:
+    with path.open(encoding="utf-8", newline="") as file:
+        return np.array([line["row"] for line in csv.DictReader(file)], dtype=np.int64)
+
+
+ROWS_AT_ONCE = 5_000
+
+
+def write_tokens(path: Path, table: pa.Table, encode: Encoder) -> None:
+    """In parts, so that a table of any size fits in memory."""
+    parts = (
+        encode(table.slice(start, ROWS_AT_ONCE)) for start in range(0, len(table), ROWS_AT_ONCE)
+    )
+    first = next(parts)
+    examples.write(path, first.schema, chain([first], parts))

@@ -12,8 +12,8 @@ import pyarrow as pa
 from alqa.core.learner import Learner
 from alqa.core.settings import FULL
 from alqa.loop.oracles import Oracle
-from alqa.loop.passes import run_passes
 from alqa.loop.round import NO_ROWS, Round, initial_rows
+from alqa.loop.scoring import run_passes
 from alqa.loop.selection import Selector, gather, select
 from alqa.loop.training import StartingModel, train
 from alqa.strategies.machinery.picker import Selection

@@ -9,8 +9,7 @@ import pyarrow as pa
 
 from alqa.core.learner import Learner
 from alqa.core.task import Task
-from alqa.loop.outputs import write_arrays
-from alqa.loop.picks import write_rows
+from alqa.loop.outputs import write_arrays, write_rows
 from alqa.strategies.machinery.picker import Selection
 
 

@@ -1,5 +1,5 @@
 """Tasks know models and text, and turn a model and a pool into evidence."""
 
-from alqa.tasks.waiting import choose_how_threads_wait
+from alqa.tasks.openmp import choose_how_threads_wait
 
 choose_how_threads_wait()

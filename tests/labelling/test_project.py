@@ -12,7 +12,7 @@ from alqa.cli import main
 from alqa.labelling import Project
 from alqa.labelling.evaluation.learning_curve import Progress
 from alqa.labelling.model import starting_model
-from alqa.loop import passes
+from alqa.loop import scoring as passes
 from alqa.loop.round import Round
 from alqa.tasks.catalogue import task_of
 from alqa.tasks.qa.learner import Reader

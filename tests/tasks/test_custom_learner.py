@@ -11,7 +11,7 @@ from sklearn.neighbors import KNeighborsClassifier
 
 from alqa.core import examples
 from alqa.core.errors import InputError
-from alqa.loop.picks import read_rows
+from alqa.loop.outputs import read_rows
 from alqa.workflow.jobs.report import outdated
 from tests.support import TINY_BERT
 from tests.workflow.in_process import opened, run_study

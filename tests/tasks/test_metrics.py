@@ -8,7 +8,7 @@ import pytest
 from sacrebleu import BLEU
 
 from alqa.tasks.qa import metrics as qa
-from alqa.tasks.qa.example import worked_example
+from alqa.tasks.qa.metrics import worked_example
 from alqa.tasks.translation import metrics as translation
 from tests.support import ROOT, pairs
 

@@ -17,8 +17,8 @@ from alqa.core.settings import Experiment, Scoring
 from alqa.core.survey import survey_of
 from alqa.core.task import Encoder, Task
 from alqa.labelling.annotations.ledger import log
-from alqa.loop.passes import parts_of
 from alqa.loop.round import Round
+from alqa.loop.scoring import parts_of
 from alqa.loop.training import StartingModel, train
 from alqa.tasks.catalogue import task_of
 from alqa.tasks.neural.hub import folder_of

@@ -1,14 +1,16 @@
 """The classification of feature vectors, as the rest of alqa sees it."""
 
 from dataclasses import replace
+from typing import Self
 
 import pyarrow as pa
+from pydantic import model_validator
 
+from alqa.core.errors import suggest
 from alqa.core.examples import Columns
 from alqa.core.learner import EMBEDDINGS, MEMBERS, PREDICTIONS, LearnerSpec, Pass
-from alqa.core.settings import SKLEARN
+from alqa.core.settings import SKLEARN, Experiment
 from alqa.core.task import Task
-from alqa.tasks.classification.settings import ClassificationExperiment
 
 HERE = "alqa.tasks.classification"
 LINEAR = LearnerSpec(
@@ -26,6 +28,20 @@ LINEAR = LearnerSpec(
     kept_each_round=("weights",),
 )
 ESTIMATOR = replace(LINEAR, settings=("learner",), kept_each_round=())
+MODELS = ("logistic_regression", "linear_svm")
+
+
+class ClassificationExperiment(Experiment):
+    label_column: str | None = None
+    """By default the column with one of the usual names."""
+
+    @model_validator(mode="after")
+    def has_a_linear_model(self) -> Self:
+        if self.training.top_layers:
+            raise ValueError("classification has no 'top_layers': set it to null")
+        if not (self.learner and self.learner.use != "linear") and self.model not in MODELS:
+            raise ValueError(f"unknown model '{self.model}': {suggest(self.model, MODELS)}")
+        return self
 
 
 class Classification(Task):
@@ -43,7 +59,7 @@ class Classification(Task):
     learners = {"linear": LINEAR, SKLEARN: ESTIMATOR}
     metrics_code = f"{HERE}.metrics:metrics_for"
     predicts = ("test", "pool")
-    pictures = f"{HERE}.pictures"
+    pictures = f"{HERE}.boundaries"
 
     @property
     def named_columns(self) -> dict[str, str]:

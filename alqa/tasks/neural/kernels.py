@@ -9,7 +9,7 @@ from torch import Tensor
 from torch.nn import functional
 from torch.overrides import TorchFunctionMode
 
-from alqa.tasks.neural.products import quickest_linear
+from alqa.tasks.neural.matmul import quickest_linear
 
 WEIGHTS_IN_CACHE = 2**18
 """Of attention, at a time."""

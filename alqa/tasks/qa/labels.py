@@ -18,7 +18,7 @@ from alqa.core.tally import Tally
 from alqa.core.words import IN_WORDS, UNSPACED_LETTER, gist, pattern
 from alqa.tasks.qa import mrqa, squad
 from alqa.tasks.qa.answers import label, marked_label, stated_label, whole_words
-from alqa.tasks.qa.marks import counted, mark, marks, placed, unpacked
+from alqa.tasks.qa.offsets import counted, mark, marks, placed, unpacked
 
 # SubjQA and QuAC append their word to every context, where it would be found as an answer.
 NO_ANSWER_WORDS = (NO_ANSWER, "ANSWERNOTFOUND", "CANNOTANSWER")

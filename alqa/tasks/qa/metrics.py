@@ -74,3 +74,14 @@ METRICS = {
 
 def metrics_for(experiment: Experiment) -> dict[str, Metric]:
     return METRICS
+
+
+def worked_example() -> dict[str, str | float]:
+    """The example with which Lin 2024 explains F1, with and without MRQA's normalisation."""
+    prediction, answer = "the 14-story Theodore M. Hesburgh Library", "Theodore M. Hesburgh Library"
+    return {
+        "prediction": prediction,
+        "answer": answer,
+        "f1": 100 * f1(normalise(prediction), normalise(answer)),
+        "f1_unnormalised": 100 * f1(prediction.split(), answer.split()),
+    }

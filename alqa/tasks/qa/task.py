@@ -31,7 +31,7 @@ READER = LearnerSpec(
     ),
     decoding=("windows.answer",),
     training=(*GRADIENT_DESCENT, "training.occurrences"),
-    check=f"{HERE}.check:check_model",
+    check=f"{HERE}.tokens:check_model",
     encoder=f"{HERE}.tokens:Encoder",
     survey=f"{HERE}.survey:AnswerSurvey",
     can_pretrain=True,
@@ -68,7 +68,7 @@ class QuestionAnswering(Task):
     extraction_code = f"{HERE}.extraction:OneAnswer"
     learners = {"reader": READER}
     metrics_code = f"{HERE}.metrics:metrics_for"
-    metric_example = f"{HERE}.example:worked_example"
+    metric_example = f"{HERE}.metrics:worked_example"
 
     recommended = RECOMMENDED_FOR["qa"]
     presets = {

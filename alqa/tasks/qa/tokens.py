@@ -1,14 +1,16 @@
-"""Tokenise questions and contexts apart, once; windows are then slices of those tokens."""
+"""Check a reader, and tokenise questions and contexts once. Windows are slices of those tokens."""
 
 from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
-from transformers import AutoTokenizer
+from transformers import MODEL_FOR_QUESTION_ANSWERING_MAPPING, AutoTokenizer
 
 from alqa.core.errors import InputError
 from alqa.core.settings import Experiment
+from alqa.tasks.neural.model_checks import inspect_model
+from alqa.tasks.qa.settings import QaExperiment
 
 TOKENS = pa.list_(pa.int32())
 
@@ -56,3 +58,18 @@ def trim(text: str, start: int, end: int) -> tuple[int, int]:
     while start < end and text[start].isspace():
         start += 1
     return start, end
+
+
+def check_model(folder: Path, experiment: QaExperiment) -> None:
+    """Refuse a model that cannot answer questions as the study asks."""
+    name = experiment.model
+    kinds = MODEL_FOR_QUESTION_ANSWERING_MAPPING
+    tokenizer, longest = inspect_model(folder, name, kinds, "extract answers")
+    if not tokenizer.is_fast or tokenizer.cls_token is None:
+        raise InputError(
+            f"model '{name}' is not an encoder with a fast tokenizer: name one such as RoBERTa"
+        )
+    if experiment.windows.length > longest:
+        raise InputError(
+            f"model '{name}' reads {longest} tokens: set windows.length to at most that"
+        )

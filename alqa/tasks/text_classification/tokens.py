@@ -1,11 +1,15 @@
-"""Tokenise texts, once."""
+"""Check a sentence encoder, and tokenise texts once."""
 
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
+from transformers import MODEL_FOR_MASKED_LM_MAPPING as ENCODERS
 from transformers import AutoConfig, AutoTokenizer
 
+from alqa.core.errors import InputError
+from alqa.tasks.neural.model_checks import inspect_model
+from alqa.tasks.text_classification.head import HEAD_FILE, Head
 from alqa.tasks.text_classification.settings import TextExperiment
 
 TEXTS_AT_ONCE = 256
@@ -32,3 +36,13 @@ class Encoder:
     def __call__(self, examples: pa.Table) -> pa.Table:
         ids = self.ids(examples["text"].to_pylist())
         return examples.append_column("input_ids", pa.array(ids, pa.list_(pa.int32())))
+
+
+def check_model(folder: Path, experiment: TextExperiment) -> None:
+    name = experiment.model
+    inspect_model(folder, name, ENCODERS, "embed texts")
+    head, width = Head.load(folder), AutoConfig.from_pretrained(folder).hidden_size
+    if head.classes and head.weight.shape != (len(head.classes), width):
+        raise InputError(
+            f"model '{name}': {HEAD_FILE} does not fit its encoder: delete it, or train again"
+        )

@@ -11,10 +11,10 @@ from transformers import GenerationConfig, NoBadWordsLogitsProcessor
 
 from alqa.tasks.neural.batches import Result, in_batches, model_inputs
 from alqa.tasks.neural.hardware import BATCH_TOKENS, DEVICE
-from alqa.tasks.translation.rules import Rules
+from alqa.tasks.translation.constraints import Constraints
 
 if TYPE_CHECKING:
-    from alqa.tasks.translation.engine import Engine
+    from alqa.tasks.translation.ctranslate import Engine
 
 Inputs = dict[str, torch.Tensor]
 DECODER_TOKENS = 2 * BATCH_TOKENS
@@ -30,25 +30,25 @@ class Decoder:
     max_tokens: int
 
     @cached_property
-    def rules(self) -> Rules:
-        return Rules.of(self.model, self.tokenizer)
+    def constraints(self) -> Constraints:
+        return Constraints.of(self.model, self.tokenizer)
 
     @property
     def prompt(self) -> list[int]:
-        return self.rules.prompt
+        return self.constraints.prompt
 
     def greedy(
         self, sources: list[np.ndarray], engine: "Engine | None" = None
     ) -> tuple[list[list[int]], np.ndarray]:
         """Each translation's tokens, and its length-normalised negative log-likelihood."""
-        rules = self.rules
+        constraints = self.constraints
 
         def decode(batch: list[np.ndarray], limits: np.ndarray) -> tuple[list[list[int]], Any]:
-            limits = np.maximum(limits - rules.always_ends, 1)
+            limits = np.maximum(limits - constraints.always_ends, 1)
             if engine:
-                return engine.greedy(batch, rules, limits)
+                return engine.greedy(batch, constraints, limits)
             at_most = torch.from_numpy(limits).to(DEVICE)
-            tokens, nll = greedy(self.model, self.inputs(batch), rules, at_most)
+            tokens, nll = greedy(self.model, self.inputs(batch), constraints, at_most)
             return tokens, nll.cpu().numpy()
 
         sentences: dict[int, list[int]] = {}
@@ -57,8 +57,8 @@ class Decoder:
         for rows, (tokens, batch_nll) in self.batches(decode, sources, size):
             nll[rows] = batch_nll
             for row, own in zip(rows, tokens, strict=True):
-                is_cut = rules.always_ends and own[-1] != rules.end
-                sentences[row] = [*own, rules.end] if is_cut else own
+                is_cut = constraints.always_ends and own[-1] != constraints.end
+                sentences[row] = [*own, constraints.end] if is_cut else own
         return [sentences[row] for row in range(len(sources))], nll
 
     def beam_search(self, sources: list[np.ndarray], beams: int) -> list[list[int]]:
@@ -66,9 +66,9 @@ class Decoder:
         settings = GenerationConfig(
             num_beams=beams,
             decoder_start_token_id=self.prompt[0],
-            eos_token_id=self.rules.end,
+            eos_token_id=self.constraints.end,
             pad_token_id=self.tokenizer.pad_token_id,
-            bad_words_ids=self.rules.forbidden or None,
+            bad_words_ids=self.constraints.forbidden or None,
         )
 
         def decode(batch: list[np.ndarray], limits: np.ndarray) -> list[list[int]]:
@@ -109,7 +109,7 @@ class Decoder:
 
 
 def greedy(
-    model: Any, inputs: Inputs, rules: Rules, limits: torch.Tensor
+    model: Any, inputs: Inputs, constraints: Constraints, limits: torch.Tensor
 ) -> tuple[list[list[int]], torch.Tensor]:
     """The tokens after the prompt, through the end, and their mean negative log-likelihood.
 
@@ -121,8 +121,8 @@ def greedy(
     tokens = mask.new_zeros(len(rows), int(limits.max()))
     lengths = torch.zeros_like(rows)
     nll = torch.zeros(len(rows), device=mask.device)
-    prompt = mask.new_tensor(rules.prompt).expand(len(rows), -1)
-    forbid = NoBadWordsLogitsProcessor(rules.forbidden) if rules.forbidden else None
+    prompt = mask.new_tensor(constraints.prompt).expand(len(rows), -1)
+    forbid = NoBadWordsLogitsProcessor(constraints.forbidden) if constraints.forbidden else None
     latest, cache = prompt, None
     for step in range(tokens.shape[1]):
         output = model(
@@ -140,7 +140,7 @@ def greedy(
         tokens[rows, step] = token
         nll[rows] -= log_prob
         lengths[rows] += 1
-        (going,) = ((token != rules.end) & (step + 1 < limits[rows])).nonzero(as_tuple=True)
+        (going,) = ((token != constraints.end) & (step + 1 < limits[rows])).nonzero(as_tuple=True)
         if not len(going):
             break
         if len(going) < len(rows):

@@ -9,7 +9,7 @@ from transformers import AutoConfig
 from alqa.core.errors import InputError
 from alqa.core.files import read_json
 from alqa.core.languages import code_among, is_language, language_of
-from alqa.tasks.translation.languages import M2M100, NLLB, default_model
+from alqa.tasks.translation.default_models import M2M100, NLLB, default_model
 from alqa.tasks.translation.settings import TranslationExperiment
 
 LANGUAGE_TOKEN = re.compile(r"[A-Za-z]+_[A-Za-z]+")

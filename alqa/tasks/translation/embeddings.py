@@ -13,7 +13,7 @@ from alqa.core.settings import Experiment
 from alqa.tasks.neural.activation_cache import ActivationCache
 from alqa.tasks.neural.batches import in_batches, model_inputs
 from alqa.tasks.neural.hardware import BATCH_TOKENS, DEVICE
-from alqa.tasks.neural.inspection import inspect_model
+from alqa.tasks.neural.model_checks import inspect_model
 
 SENTENCES_AT_ONCE = 50_000
 

@@ -10,15 +10,15 @@ import torch
 from transformers import AutoModelForSeq2SeqLM
 
 from alqa.core.examples import taker
-from alqa.core.learner import RestOfPool
+from alqa.core.learner import Arrays, Request, RestOfPool
 from alqa.core.settings import Training
 from alqa.tasks.neural.batches import model_inputs, pad
 from alqa.tasks.neural.hardware import DEVICE
 from alqa.tasks.neural.transformer import Transformer
 from alqa.tasks.neural.tuning import Architecture
+from alqa.tasks.translation.ctranslate import Engine
 from alqa.tasks.translation.decoding import Decoder
 from alqa.tasks.translation.direction import set_languages
-from alqa.tasks.translation.engine import Engine
 from alqa.tasks.translation.loss import IGNORED, mean_loss
 from alqa.tasks.translation.settings import TranslationExperiment
 
@@ -82,3 +82,8 @@ def rows_of(column: pa.ChunkedArray) -> list[np.ndarray]:
 
 def lengths(column: pa.ChunkedArray) -> np.ndarray:
     return pc.list_value_length(column).to_numpy()
+
+
+def likelihood(translator: Translator, request: Request) -> Arrays:
+    """How unlikely the model finds its own greedy translation."""
+    return {"nll": translator.greedy(request.unlabelled)[1]}

@@ -9,20 +9,20 @@ from alqa.core.examples import Columns
 from alqa.core.learner import GRADIENT_DESCENT, PREDICTIONS, LearnerSpec, Pass
 from alqa.core.recommended import RECOMMENDED_FOR
 from alqa.core.task import Role, Task
-from alqa.tasks.translation.languages import T5, default_model
+from alqa.tasks.translation.default_models import T5, default_model
 from alqa.tasks.translation.settings import TranslationExperiment
 
 HERE = "alqa.tasks.translation"
 TRANSLATOR = LearnerSpec(
     code=f"{HERE}.learner:Translator",
     passes={
-        "likelihood": Pass(f"{HERE}.evidence:likelihood", ("nll",), bytes_each=4),
+        "likelihood": Pass(f"{HERE}.learner:likelihood", ("nll",), bytes_each=4),
         "predictions": PREDICTIONS,
     },
     settings=("precision", "languages", "generation.prefix", "generation.max_tokens"),
     decoding=("generation.beams",),
     training=GRADIENT_DESCENT,
-    check=f"{HERE}.check:check_model",
+    check=f"{HERE}.tokens:check_model",
     encoder=f"{HERE}.tokens:Encoder",
     survey=f"{HERE}.survey:CharacterSurvey",
     embed=f"{HERE}.embeddings:embed",

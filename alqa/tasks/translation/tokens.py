@@ -1,11 +1,13 @@
-"""Tokenise sources and targets, once."""
+"""Check a translator, and tokenise sources and targets once."""
 
 import warnings
 from pathlib import Path
 
 import pyarrow as pa
-from transformers import AutoTokenizer
+from transformers import MODEL_FOR_SEQ_TO_SEQ_CAUSAL_LM_MAPPING, AutoTokenizer
 
+from alqa.core.errors import InputError
+from alqa.tasks.neural.model_checks import inspect_model
 from alqa.tasks.translation.direction import prefix_for, set_languages
 from alqa.tasks.translation.settings import TranslationExperiment
 
@@ -29,3 +31,12 @@ class Encoder:
         tokens = self.tokenizer(sources, text_target=examples["target"].to_pylist(), **self.limit)
         examples = examples.append_column("input_ids", pa.array(tokens["input_ids"], TOKENS))
         return examples.append_column("label_ids", pa.array(tokens["labels"], TOKENS))
+
+
+def check_model(folder: Path, experiment: TranslationExperiment) -> None:
+    name = experiment.model
+    _, longest = inspect_model(folder, name, MODEL_FOR_SEQ_TO_SEQ_CAUSAL_LM_MAPPING, "translate")
+    if experiment.generation.max_tokens > longest:
+        raise InputError(
+            f"model '{name}' reads {longest} tokens: set generation.max_tokens to at most that"
+        )

@@ -6,7 +6,7 @@ from typing import Any
 
 from alqa.core.files import md5
 from alqa.core.learner import EMBEDDINGS
-from alqa.loop.picks import read_rows
+from alqa.loop.outputs import read_rows
 from alqa.versions import parts
 from alqa.versions.code import digest
 from alqa.versions.table import Part

@@ -10,8 +10,7 @@ import pandas as pd
 import pyarrow as pa
 
 from alqa.core.files import read_json
-from alqa.loop.outputs import read_arrays
-from alqa.loop.picks import read_rows
+from alqa.loop.outputs import read_arrays, read_rows
 from alqa.loop.round import Round
 from alqa.workflow.jobs.job import Job
 from alqa.workflow.jobs.publish import Publish

@@ -8,12 +8,12 @@ import pytest
 from huggingface_hub import try_to_load_from_cache
 
 from alqa.labelling import Project
-from alqa.loop.passes import run_passes
 from alqa.loop.round import Round
+from alqa.loop.scoring import run_passes
 from alqa.loop.selection import Selector, gather, select
 from alqa.loop.training import StartingModel, train
 from alqa.strategies.catalogue import FILTERS, STRATEGIES, find_strategy
-from alqa.tasks.fields.joint import likeliest_rows, row_probs
+from alqa.tasks.fields.evidence import likeliest_rows, row_probs
 from alqa.tasks.fields.task import Fields
 from alqa.tasks.fields.values import from_text
 from tests.support import experiment, questions, task

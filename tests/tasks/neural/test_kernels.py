@@ -5,7 +5,7 @@ import torch
 from torch.nn import functional
 from torch.testing import assert_close
 
-from alqa.tasks.neural import kernels, products
+from alqa.tasks.neural import kernels, matmul
 from alqa.tasks.neural.kernels import QuickKernels
 
 
@@ -20,7 +20,7 @@ def value_and_gradients(function, *tensors):
     return value, torch.autograd.grad(value.square().mean(), wanted)
 
 
-@pytest.fixture(params=[products.onednn_linear, products.blas_linear])
+@pytest.fixture(params=[matmul.onednn_linear, matmul.blas_linear])
 def linear(request):
     """On one thread, as with more the second is PyTorch's own."""
     threads = torch.get_num_threads()

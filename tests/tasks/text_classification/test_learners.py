@@ -10,7 +10,7 @@ from transformers import AutoModel, AutoTokenizer
 from alqa.core.learner import Request
 from alqa.core.settings import Strategy
 from alqa.labelling.model.starting_model import Model
-from alqa.loop.passes import run_passes
+from alqa.loop.scoring import run_passes
 from alqa.loop.selection import Selector, gather, select
 from alqa.strategies.catalogue import STRATEGIES
 from alqa.tasks.text_classification import gradients

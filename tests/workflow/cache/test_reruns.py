@@ -40,6 +40,7 @@ def reword(project):
     project.replace("alqa/tasks/neural/training.py", "# A seed for each step", "# One seed a step")
     project.replace("alqa/tasks/neural/training.py", "AdamW with linear decay", "Decays linearly")
     project.replace("alqa/core/metric.py", "As a report writes it.", "For a report.")
+    project.replace("alqa/tasks/neural/training.py", "training has diverged", "it has diverged")
     project.replace("scripts/train.py", "End a round", "Finish a round")
     project.replace("rules/rounds.smk", "Needs no model.", "Runs without a model.")
     project.replace("tiny.yaml", "task: qa", "task: qa  # questions")
@@ -212,6 +213,11 @@ EDITS = {
         lambda project: project.set("adapted", training={"adapter": {"rank": 2}}),
         {"adapted/huds/none/seed-0/round-1/train"} | REPORT,
     ),
+    "oracle": (
+        lambda project: project.set("adapted", oracle={"noise": 0.5}),
+        {"adapted/huds/none/seed-0/round-1/train"} | REPORT,
+    ),
+    "main metric": (lambda project: project.set("regular", metric="exact_match"), REPORT),
     "top layers": (
         lambda project: project.set("regular", training={"top_layers": 1}),
         {"regular/_data/cache"} | regular() | REPORT,

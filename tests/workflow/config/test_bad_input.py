@@ -50,19 +50,24 @@ def test_a_faulty_study_is_refused_when_it_is_read(tmp_path, keys, message):
     assert not (tmp_path / "results").exists()
 
 
+BLOBS = TINY | {"task": "classification", "model": "linear_svm", "strategies": ["random"]}
+BLOBS |= {"datasets": {"a": {"split": {"source": "blobs", "test": 9}}}}
+
+
 @pytest.mark.parametrize(
     "arguments, message",
     [
         (["run", "demmo"], "no study 'demmo': did you mean 'demo'?"),
         (["run", "none.yaml"], "none.yaml: No such file"),
         (["run", "--", "--config", "datadir=x"], "unknown key 'datadir': did you mean 'data_dir'?"),
-        (["report", "demo"], "no finished round"),
+        (["report", "new.yaml"], "no finished round"),
         (["figures"], "holds no study's data files"),
         (["figures", "demo"], "study.json"),
     ],
 )
 def test_a_faulty_command_is_refused(tmp_path, monkeypatch, arguments, message):
     monkeypatch.chdir(tmp_path)
+    (tmp_path / "new.yaml").write_text(yaml.safe_dump(BLOBS))
     with pytest.raises(SystemExit, match=re.escape(message)):
         main(arguments)
 

@@ -10,8 +10,6 @@ import pytest
 
 from tests.workflow.project import TINY
 
-pytestmark = pytest.mark.slow
-
 FULL_DISK_ONCE = """
 import os, pathlib
 
@@ -49,6 +47,20 @@ def assert_whole(project, finished):
         )
 
 
+def test_a_run_that_is_killed_goes_on_to_the_results_of_an_unbroken_one(finished, fresh):
+    run = started(fresh)
+    while not any(fresh.results.glob("regular/*/none/seed-0/round-1/train.json")):
+        assert run.poll() is None
+        time.sleep(0.02)
+    kill(run)
+    kept = finished_rounds(fresh)
+    assert len(kept) < len(finished_rounds(finished))
+    fresh.run()
+    assert kept.items() <= finished_rounds(fresh).items()
+    assert_whole(fresh, finished)
+
+
+@pytest.mark.slow
 def test_twenty_kills_lose_no_finished_round(finished, tmp_path):
     moments, kills = random.Random(0), 0
     while kills < 20:
@@ -68,6 +80,7 @@ def test_twenty_kills_lose_no_finished_round(finished, tmp_path):
         assert_whole(project, finished)
 
 
+@pytest.mark.slow
 def test_a_full_disk_fails_one_arm_in_one_line(finished, fresh, tmp_path):
     (tmp_path / "sitecustomize.py").write_text(FULL_DISK_ONCE)
     done = fresh.call(fresh.command(), PYTHONPATH=str(tmp_path))
@@ -85,6 +98,7 @@ def test_a_full_disk_fails_one_arm_in_one_line(finished, fresh, tmp_path):
     assert_whole(fresh, finished)
 
 
+@pytest.mark.slow
 def test_a_failing_arm_stops_no_other_and_names_its_log(project):
     (project.root / "mine.py").write_text("def pick(evidence):\n    return 1 / 0\n")
     strategies = [{"name": "mine", "use": "./mine.py:pick"}, "random", "margin", "longest"]
@@ -96,6 +110,7 @@ def test_a_failing_arm_stops_no_other_and_names_its_log(project):
     assert "longest,none,0,2" in (project.figures / "metrics.csv").read_text()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("step", ["pretrain", "train"])
 def test_long_training_resumes_after_a_time_limit(fresh, tmp_path, step):
     long = {"epochs": 30, "learning_rate": 1e-3}
@@ -118,6 +133,7 @@ def test_long_training_resumes_after_a_time_limit(fresh, tmp_path, step):
     assert_whole(fresh, unbroken)
 
 
+@pytest.mark.slow
 def test_a_job_that_is_killed_behind_its_progress_bar_gets_a_plain_line(project):
     dies = (
         "import os\n\ndef pick(evidence):\n    os.write(2, b'69%')\n    os.kill(os.getpid(), 9)\n"

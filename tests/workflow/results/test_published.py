@@ -3,6 +3,7 @@
 import json
 import shutil
 import subprocess
+import sys
 
 import numpy as np
 import pandas as pd
@@ -82,7 +83,6 @@ def test_a_clone_recomputes_the_statistics_and_no_run(author, clone):
 
 def test_a_seed_added_in_a_clone_runs_alone_and_gives_the_full_report(clone, tmp_path):
     clone.write_study(STUDY | {"seeds": [0, 1, 2]})
-    clone.replace("alqa/strategies/random.py", "picker.fill(", "picker.fill(2 * ")
     clean = clone.clean_copy(tmp_path / "clean")
     worked = {job for job in clone.worked(clone.run()) if "trajectory" in job}
     assert worked == {f"one/{name}/none/seed-2/trajectory" for name in ("random", "mine")}
@@ -90,8 +90,7 @@ def test_a_seed_added_in_a_clone_runs_alone_and_gives_the_full_report(clone, tmp
     assert data_files(clone.figures) == data_files(clean.figures)
     made = pd.read_csv(clone.figures / "runs.csv").set_index(["strategy", "seed"])
     assert made.origin.tolist() == ["published", "published", "local"] * 2
-    assert made.index[~made.same_code].tolist() == [("random", 0), ("random", 1)]
-    assert "other code than today" in (clone.figures / "report.html").read_text()
+    assert made.same_code.all()
 
 
 @pytest.mark.parametrize(
@@ -99,6 +98,7 @@ def test_a_seed_added_in_a_clone_runs_alone_and_gives_the_full_report(clone, tmp
     [
         ("mine.py", "return -", "return ", of("mine")),
         ("mine.py", "):", "):  # reworded", set()),
+        ("alqa/strategies/random.py", "picker.fill(", "picker.fill(2 * ", of("random")),
         ("points.csv", "secret", "known", of("mine") | of("random")),
         ("tiny.yaml", "initial: 2", "initial: 3", of("mine") | of("random")),
         ("tiny.yaml", "task:", "precision: bf16\ntask:", of("mine") | of("random")),
@@ -109,6 +109,53 @@ def test_a_seed_added_in_a_clone_runs_alone_and_gives_the_full_report(clone, tmp
 def test_a_published_run_is_reused_only_where_it_is_the_same(clone, file, old, new, expected):
     clone.replace(file, old, new)
     assert runs_planned(clone) == expected
+
+
+def upgrade(project, raised=None):
+    """To a commit that changes `random`'s code, and perhaps its results."""
+    project.replace("alqa/strategies/random.py", "picker.fill(", "picker.fill(2 * ")
+    if raised:
+        project.replace("alqa/versions/versions.yaml", f"  {raised}: 1", f"  {raised}: 2")
+    assert project.call([sys.executable, "-m", "alqa.versions"]).returncode == 0
+
+
+def test_an_upgrade_that_computes_the_same_reruns_nothing(author, tmp_path):
+    local = author.copy(tmp_path / "local")
+    upgrade(local)
+    assert local.planned(minor=True) == set()
+    shutil.rmtree(local.results)
+    assert runs_planned(local) == set()
+
+
+def test_runs_of_an_old_version_are_not_reused_and_still_draw(author, tmp_path):
+    local = author.copy(tmp_path / "local")
+    upgrade(local, raised="random")
+    change = "alqa's strategy random has gone from version 1 to 2"
+    assert f"reason: {change}" in local.run("-n") and runs_planned(local) == of("random")
+    shutil.rmtree(local.results)
+    assert f"{change}, so 2 of the published runs cannot be reused" in local.run("-n")
+    assert runs_planned(local) == of("random")
+    printed = local.alqa("report", "tiny.yaml").stdout
+    assert data_files(local.figures) == data_files(author.figures), printed
+    made = pd.read_csv(local.figures / "runs.csv")
+    assert set(made[~made.same_code].strategy) == {"random"}
+    assert "other code than today" in (local.figures / "report.html").read_text()
+
+
+def test_a_file_that_an_option_names_is_an_input(clone):
+    replay = "def pick(evidence, path):\n    return int(open(path).read()) * evidence.nll\n"
+    (clone.root / "replay.py").write_text(replay)
+    (clone.root / "sign.txt").write_text("1")
+    own = {"name": "replay", "use": "./replay.py:pick", "path": "./sign.txt"}
+    clone.write_study(STUDY | {"seeds": [0], "strategies": [own]})
+    clone.run("--until", "publish")
+    assert runs_planned(clone) == set()
+    (clone.root / "sign.txt").write_text("-1")
+    printed = clone.run("-n")
+    assert "tiny.yaml: ./sign.txt has changed, so what depends on it is outdated" in printed
+    assert "reason: ./sign.txt has changed" in printed and "Forced" not in printed
+    shutil.rmtree(clone.results)
+    assert runs_planned(clone) == of("replay", [0])
 
 
 def test_a_local_record_that_is_outdated_reruns_and_fresh_reruns_all(author, clone, tmp_path):

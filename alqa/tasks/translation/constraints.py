@@ -9,7 +9,7 @@ from alqa.tasks.translation.loss import shifted
 
 
 @dataclass(frozen=True)
-class Rules:
+class Constraints:
     prompt: list[int]
     """What comes before any text."""
     end: int

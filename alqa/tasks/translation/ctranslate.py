@@ -10,7 +10,7 @@ import torch
 from ctranslate2.converters import transformers as loaders
 
 from alqa.tasks.neural.precision import in_effect
-from alqa.tasks.translation.rules import Rules
+from alqa.tasks.translation.constraints import Constraints
 
 COMPUTE_TYPES = {"fp32": "float32", "int8": "int8"}
 LOADERS: dict[str, tuple[Any, dict[str, bool]]] = {
@@ -53,12 +53,12 @@ class Engine:
         )
 
     def greedy(
-        self, sources: list[np.ndarray], rules: Rules, limits: np.ndarray
+        self, sources: list[np.ndarray], constraints: Constraints, limits: np.ndarray
     ) -> tuple[list[list[int]], np.ndarray]:
         """The tokens after the prompt, through the end, and their mean negative log-likelihood."""
         sentences: list[list[int]] = [[] for _ in sources]
         nll = np.zeros(len(sources))
-        forced = len(rules.prompt) - 1
+        forced = len(constraints.prompt) - 1
 
         def is_last(token: Any) -> bool:
             row = token.batch_id
@@ -69,9 +69,9 @@ class Engine:
 
         self._translator.translate_batch(
             [names(source) for source in sources],
-            target_prefix=[names(rules.prompt)] * len(sources),
-            end_token=[rules.end],
-            suppress_sequences=[names(each) for each in rules.forbidden],
+            target_prefix=[names(constraints.prompt)] * len(sources),
+            end_token=[constraints.end],
+            suppress_sequences=[names(each) for each in constraints.forbidden],
             beam_size=1,
             max_input_length=0,
             min_decoding_length=0,

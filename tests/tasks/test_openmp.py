@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from alqa.tasks import waiting
+from alqa.tasks import openmp
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="GNU OpenMP is Linux's")
 
@@ -23,6 +23,6 @@ def test_threads_sleep_if_their_own_cores_are_busy(monkeypatch, given, percents,
     with monkeypatch.context() as patch:
         patch.setattr(os, "environ", environment := dict(given))
         patch.setattr(os, "sched_getaffinity", lambda _: {0, 1})
-        patch.setattr(waiting.psutil, "cpu_percent", lambda *_, **__: percents)
-        waiting.choose_how_threads_wait()
+        patch.setattr(openmp.psutil, "cpu_percent", lambda *_, **__: percents)
+        openmp.choose_how_threads_wait()
     assert environment.get("GOMP_SPINCOUNT") == spins
