@@ -157,7 +157,7 @@ def test_a_second_run_in_the_same_folder_is_refused(project):
 
 
 def test_results_of_a_newer_format_are_refused(project):
-    project.replace("results/tiny/regular/_data/split.json", '"format": 2', '"format": 3')
+    project.replace("results/tiny/regular/_data/split.json", '"format": 3', '"format": 4')
     assert "written by a newer alqa" in last_line(project.call(project.command("-n")))
 
 
