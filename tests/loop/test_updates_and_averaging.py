@@ -125,7 +125,15 @@ class Memoriser:
 def test_the_share_is_chosen_on_passages_that_were_not_trained_on(suit, labelled, best):
     settings = experiment(training={"averaging": {}, "restart": True})
     this = Round(settings, QUESTIONS, np.arange(labelled), 0, 1)
-    assert best_share(this, settings.training.averaging, lambda part: Memoriser(part, suit)) == best
+    assert (
+        best_share(
+            this,
+            this.labelled_examples,
+            settings.training.averaging,
+            lambda part: Memoriser(part, suit),
+        )
+        == best
+    )
 
 
 def test_labels_that_help_are_kept(bert):
