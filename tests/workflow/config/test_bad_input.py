@@ -31,7 +31,6 @@ BIOASQ = {"source": "mrqa/dev/BioASQ", "skip": 150}
             "source 'none.json' is not in the catalogue",
         ),
         ({"scoring": {"candidates": 3}}, "scoring.candidates is below budget.batch"),
-        ({"task": "classification", "model": "svm"}, "unknown model 'svm'"),
         (
             {"split": None, "pool": BIOASQ, "test": BIOASQ, "budget": {"batch": 700}},
             "the budget of 1,404 examples (4 + 2 × 700) is larger than the pool of 1,354",

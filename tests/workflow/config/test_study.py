@@ -49,7 +49,12 @@ def test_recommended_is_each_tasks_own_strategy_under_that_name(tmp_path):
         ("recommended", "ngram_coverage"),
     ]
     with pytest.raises(InputError, match="classification has no 'recommended'"):
-        loaded(tmp_path, text.replace("task: qa", "task: classification"))
+        loaded(
+            tmp_path,
+            text.replace("task: qa", "task: classification").replace("some/model", "linear_svm"),
+        )
+    with pytest.raises(InputError, match="unknown model 'some/model': use one of linear_svm"):
+        loaded(tmp_path, STUDY.replace("task: qa", "task: classification"))
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
