@@ -6,6 +6,7 @@ import pytest
 
 from alqa.labelling import Project
 from alqa.labelling.model.starting_model import Model
+from alqa.labelling.model.training import FOLDS
 from alqa.tasks.qa.learner import Reader
 
 
