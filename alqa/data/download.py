@@ -1,22 +1,17 @@
-"""Downloading a file whole and unchanged, or not at all. One that is cut short goes on."""
+"""Downloading a file whole and unchanged, or not at all. One that was cut short is resumed."""
 
 import csv
-import shutil
 from collections.abc import Callable
 from http import HTTPStatus
-from http.client import HTTPException
+from io import BytesIO
 from pathlib import Path
-from urllib.error import HTTPError
-from urllib.request import Request, urlopen
+from typing import BinaryIO
 
 from filelock import FileLock
-from tqdm import tqdm
 
 from alqa.core.errors import InputError
 from alqa.core.files import md5
 from alqa.data.location import Download, Get
-
-TIMEOUT_SECONDS = 60
 
 
 def ensure(path: Path, download: Download) -> None:
@@ -36,7 +31,7 @@ def ensure(path: Path, download: Download) -> None:
             if not path.is_file():
                 fetch(download, partial)
                 partial.replace(path)
-    except (OSError, HTTPException) as error:
+    except OSError as error:
         raise InputError(
             f"{path}: could not download {download.url} ({error}): try again, "
             "or put the file there yourself"
@@ -45,14 +40,11 @@ def ensure(path: Path, download: Download) -> None:
 
 def fetch(download: Download, path: Path) -> None:
     """What `path` holds already is taken for the file's beginning."""
-    try:
-        if download.rows:
-            convert(download.url, download.rows, path)
-        else:
-            append_the_rest(download.url, path)
-    except HTTPError as error:
-        if error.code != HTTPStatus.REQUESTED_RANGE_NOT_SATISFIABLE:  # Nothing is left.
-            raise
+    if download.rows:
+        convert(download.url, download.rows, path)
+    else:
+        with path.open("ab") as file:
+            append(download.url, file)
     if (found := md5(path)) != download.md5:
         path.unlink()
         raise OSError(f"its MD5 is {found}, not the published {download.md5}")
@@ -60,8 +52,8 @@ def fetch(download: Download, path: Path) -> None:
 
 def convert(folder: str, rows_of: Callable[[Get], list[list[str]]], path: Path) -> None:
     def get(name: str) -> bytes:
-        with urlopen(f"{folder}/{name}", timeout=TIMEOUT_SECONDS) as response:
-            return response.read()
+        append(f"{folder}/{name}", content := BytesIO())
+        return content.getvalue()
 
     try:
         rows = rows_of(get)
@@ -71,17 +63,14 @@ def convert(folder: str, rows_of: Callable[[Get], list[list[str]]], path: Path) 
         csv.writer(file, lineterminator="\n").writerows(rows)
 
 
-def append_the_rest(url: str, path: Path) -> None:
-    held = path.stat().st_size if path.exists() else 0
-    request = Request(url, headers={"Range": f"bytes={held}-"} if held else {})
-    with urlopen(request, timeout=TIMEOUT_SECONDS) as response:
-        # A server that knows no ranges sends it all.
-        mode = "ab" if response.status == HTTPStatus.PARTIAL_CONTENT else "wb"
-        with path.open(mode) as file:
-            begun = file.tell()
-            size = response.length and begun + response.length
-            shown = {"initial": begun, "desc": path.stem.lstrip("."), "disable": None}
-            with tqdm.wrapattr(response, "read", size, **shown) as stream:
-                shutil.copyfileobj(stream, file)
-            if size and file.tell() < size:
-                raise OSError(f"cut short after {file.tell():,} of {size:,} bytes")
+def append(url: str, file: BinaryIO) -> None:
+    """Add to `file` the part of `url` that it lacks. The library retries a dropped connection."""
+    from huggingface_hub.file_download import http_get, logger  # slow to import
+
+    logger.setLevel("ERROR")  # It would warn of every retry.
+    try:
+        http_get(url, file, resume_size=file.tell(), headers={"Accept-Encoding": "identity"})
+    except Exception as error:  # the hub and its HTTP client share no narrower class
+        status = getattr(getattr(error, "response", None), "status_code", None)
+        if status != HTTPStatus.REQUESTED_RANGE_NOT_SATISFIABLE:  # That says nothing is left.
+            raise OSError(str(error).strip().partition("\n")[0]) from None

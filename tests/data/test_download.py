@@ -35,12 +35,16 @@ class Handler(BaseHTTPRequestHandler):
     def send(self, status, promised, body):
         self.send_response(status)
         self.send_header("Content-Length", str(promised))
+        if status == 206:
+            last = len(BODY) - 1
+            self.send_header("Content-Range", f"bytes {len(BODY) - promised}-{last}/{len(BODY)}")
         self.end_headers()
         self.wfile.write(body)
 
 
 @pytest.fixture
 def serve(monkeypatch):
+    monkeypatch.setattr("time.sleep", lambda seconds: None)  # between retries
     monkeypatch.setitem(catalogue.MRQA_FILES, "dev/DROP", (MD5, 2))
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
         Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
@@ -69,7 +73,7 @@ def test_a_faulty_question_does_not_block_a_published_file(serve, load):
 
 @pytest.mark.parametrize(
     ("behaviour", "cause"),
-    [("short", "cut short after 20 of"), ("wrong", f"not the published {MD5}"), ("absent", "404")],
+    [("short", "received 20 bytes"), ("wrong", f"not the published {MD5}"), ("absent", "404")],
 )
 def test_a_bad_download_names_the_file_and_puts_nothing_in_its_place(
     behaviour, cause, serve, load, refusal, tmp_path
@@ -83,10 +87,9 @@ def test_a_bad_download_names_the_file_and_puts_nothing_in_its_place(
 
 @pytest.mark.parametrize("server", ["rest", "good"])
 def test_a_download_that_was_cut_short_goes_on_or_starts_again(
-    server, serve, load, refusal, tmp_path
+    server, serve, write, load, tmp_path
 ):
-    serve("short")
-    refusal(load, NAME, "qa")
+    write("mrqa/dev/.DROP.jsonl.gz.partial", BODY[:20])
     serve(server)
     assert load(NAME, "qa")[1]["checksum"] == MD5
     assert not list(tmp_path.rglob("*.partial"))
