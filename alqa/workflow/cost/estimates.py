@@ -12,7 +12,7 @@ from alqa.workflow.jobs.publish import Publish, runs
 from alqa.workflow.jobs.runs import Trajectory
 from alqa.workflow.jobs.sources import FetchModel, FetchSource, SplitData
 
-BYTES_PARSED, EXAMPLES_SELECTED, PREDICTIONS_SCORED = 5e6, 10_000, 5_000  # in a second
+BYTES_PARSED, EXAMPLES_SELECTED, LABELS_SCORED, BLEU_SCORED = 5e6, 1e4, 1e5, 5e3  # in a second
 UPDATES, DECODING_FLOPS = 25, 10e12  # the most in a second, as a GPU waits for Python
 TRAINING_PASSES, FLOPS_PER_WEIGHT_UPDATE = 4.3, 200  # in the time of a forward pass's operations
 ADAPTER_SHARE = 0.015  # of the weights in the layers
@@ -54,7 +54,7 @@ def estimate(job: Job) -> Cost:
         case report.Collect():
             tests = [(data_size(run.split).test, 1 + run.rounds) for run in runs(job.workspace)]
             resampled = 1.1 * EXAMPLE_MEMORY * max(tests)[0]
-            return Cost(sum(map(math.prod, tests)) / 100_000, memory=resampled)
+            return Cost(sum(map(math.prod, tests)) / LABELS_SCORED, memory=resampled)
         case report.Draw():
             return Cost(3 + len(job.workspace.tasks), kept=1e6)
     return Cost()
@@ -125,12 +125,13 @@ def of_run(job: start.SeededJob) -> Cost:
             return predicting(model, data.test * tokens, cost, learner.decoding_passes)
         case Trajectory():
             fits, passes = 1 + job.rounds, job.rounds * len(job.passes)
-            seconds = fits / 50 + (fits * data.test + passes * scored) / 100_000
+            seconds = fits / 50 + (fits * data.test + passes * scored) / LABELS_SCORED
             memory, kept = EXAMPLE_MEMORY * data.pool, 4 * fits * data.test
             return Cost(seconds, memory=memory, kept=kept, trainings=fits, passes=passes)
         case Publish():
             predictions = (1 + job.rounds) * data.test
-            return Cost(predictions / PREDICTIONS_SCORED, kept=5 * predictions)
+            rate = BLEU_SCORED if job.task.paid_by_word else LABELS_SCORED
+            return Cost(predictions / rate, kept=5 * predictions)
     return Cost()
 
 

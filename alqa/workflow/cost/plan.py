@@ -8,7 +8,7 @@ from tabulate import tabulate
 
 from alqa.workflow.config.workspace import Workspace
 from alqa.workflow.cost.estimates import estimate
-from alqa.workflow.cost.sizes import model_folder
+from alqa.workflow.cost.sizes import model_folder, split_in_memory
 from alqa.workflow.cost.timing import Forecast, teraflops_of
 from alqa.workflow.execution import hardware
 from alqa.workflow.execution.terminal.display import duration
@@ -27,6 +27,7 @@ RECORD_BYTES = 3_000
 
 def summary(workspace: Workspace, threads: int | None = None, gpu: str | None = None) -> str:
     study, left, cores = workspace.study, unsettled(workspace), hardware.cores()
+    guessed = measure_data(left)
     allocation = Allocation([workspace], cores, threads, on_gpu=True if gpu else None)
     forecast = Forecast(allocation, 1e12 * teraflops_of(gpu, study.precision) if gpu else None)
     for job in () if gpu else set(jobs(workspace)) - left:
@@ -43,12 +44,19 @@ def summary(workspace: Workspace, threads: int | None = None, gpu: str | None = 
     lines.append("The peak of disk is what is kept, plus what each live run holds.")
     for folder, size in downloads(workspace, left).items():
         lines.append(f"Downloads take {size / 1e9:,.2f} GB more, in {folder}.")
-    if any(isinstance(job, SplitData) and not job.stored() for job in left):
-        lines.append("The sizes of the data are guesses until a run has split it.")
+    if guessed:
+        lines.append(f"The sizes of these could only be guessed: {', '.join(guessed)}.")
     for job in jobs(workspace):
         if isinstance(job, FetchSource) and job in left and not (source := job.source).present:
             lines.append(f"Missing source {source.name}: {source.advice or 'will be downloaded'}")
     return "\n".join(lines)
+
+
+def measure_data(left: set[Job]) -> list[str]:
+    """And name the data sets and models that are not at hand."""
+    splits = [job for job in left if isinstance(job, SplitData) and not job.stored()]
+    models = [job.name for job in left if isinstance(job, FetchModel) and not model_folder(job)]
+    return sorted([job.dataset for job in splits if not split_in_memory(job)] + models)
 
 
 def row(workspace: Workspace, name: str | None, own: list[Job], left: dict[Job, float]) -> list:
@@ -91,5 +99,5 @@ def downloads(workspace: Workspace, left: Iterable[Job]) -> dict[Path, float]:
 
 def disk_needed(workspace: Workspace) -> dict[Path, float]:
     """The bytes that the rest of a study adds, by folder, with one run under way."""
-    left = unsettled(workspace)
+    measure_data(left := unsettled(workspace))
     return downloads(workspace, left) | {workspace.results_dir: sum(kept_and_live(left))}

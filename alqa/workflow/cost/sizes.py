@@ -6,17 +6,25 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple, TypeVar
 
 from safetensors import SafetensorError, safe_open
 
+from alqa.core.errors import InputError
+from alqa.core.examples import read
 from alqa.core.settings import Slice, Split
+from alqa.data.location import Source
+from alqa.data.sources import store
+from alqa.data.splits import pool_and_test
 from alqa.workflow.jobs.sources import FetchModel, FetchSource, SplitData
 
 BYTES_PER_WORD, TOKENS_PER_WORD, FLOAT_BYTES = 6, 1.5, 4
 PASSAGE_WORDS, SENTENCE_WORDS = 300, 25
 UNKNOWN_SOURCE, UNKNOWN_TEST = 500_000, 10_000
+MOST_BYTES_READ = 100e6  # More would keep the user waiting.
 Size = TypeVar("Size")
+split_ahead: dict[SplitData, dict[str, Any]] = {}
 
 
 class SourceSize(NamedTuple):
@@ -56,20 +64,36 @@ def source_size(job: FetchSource) -> SourceSize:
         return SourceSize(source.expected[0], source.expected[1] / source.expected[0])
     words = PASSAGE_WORDS if task.context else SENTENCE_WORDS
     each = words * BYTES_PER_WORD * (1 + task.paid_by_word)
-    on_disk = sum(path.stat().st_size for path in source.files if source.present)
-    return SourceSize(source.size or math.ceil(on_disk / each) or UNKNOWN_SOURCE, each)
+    return SourceSize(
+        source.size or math.ceil(bytes_on_disk(source) / each) or UNKNOWN_SOURCE, each
+    )
 
 
 @cached_until_rerun
 def data_size(job: SplitData) -> DataSize:
-    if record := job.stored():
-        facts = record["facts"]
+    if facts := (job.stored() or {}).get("facts") or split_ahead.get(job):
         return DataSize(facts["pool"], facts["test"], facts["pool_words"] / facts["pool"])
     slices, sources = job.experiment.slices, job.sources
     pool = most_of(slices[0], source_size(sources[0]).examples) or 1
     whole = sources[-1].source.size or min(source_size(sources[-1]).examples, UNKNOWN_TEST)
     test = getattr(slices[-1], "test", None) or most_of(slices[-1], whole) or whole
     return DataSize(pool, test, PASSAGE_WORDS if job.task.context else SENTENCE_WORDS)
+
+
+def split_in_memory(job: SplitData) -> bool:
+    """Measure a data set that is small and at hand. A fault in it is for the run to report."""
+    sources = [each.source for each in job.sources]
+    if all(each.present and bytes_on_disk(each) <= MOST_BYTES_READ for each in sources):
+        with TemporaryDirectory() as folder, suppress(InputError):
+            paths = {Path(folder, str(number)): each for number, each in enumerate(sources)}
+            for path, source in paths.items():
+                store(source, path)
+            split_ahead[job] = pool_and_test(job.task, list(map(read, paths)))[2]
+    return job in split_ahead
+
+
+def bytes_on_disk(source: Source) -> int:
+    return sum(path.stat().st_size for path in source.files if source.present)
 
 
 def largest_pool(job: SplitData) -> int | None:

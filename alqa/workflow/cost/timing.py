@@ -43,7 +43,7 @@ class Forecast:
         if (job.runs_model or isinstance(job, SeededJob)) and (record := job.stored()):
             threads = re.search(r"(\d+) thread", record["hardware"])
             self.estimated += seconds(estimate(job), self.flops, int(threads[1]) if threads else 1)
-            self.measured += record["seconds"]
+            self.measured += START_SECONDS + record["seconds"]
 
     def uncorrected(self, job: Job) -> tuple[float, int]:
         """The job's seconds, and how many jobs like it run at once."""

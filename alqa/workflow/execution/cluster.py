@@ -75,13 +75,16 @@ def resource(name: str, job: Job, attempt: int, cluster: Configuration) -> int:
         return BASE_MEGABYTES * (attempt + job.runs_model) + math.ceil(needed / 1e6)
     flops, threads = (SLOW_GPU_FLOPS, 1) if cluster.gpus else (CPU_FLOPS, cluster.threads or 1)
     minutes = attempt * (BASE_MINUTES + math.ceil(MARGIN * seconds(cost, flops, threads) / 60))
-    # Snakemake adds up the times of a submission's jobs.
-    return min(minutes, cluster.max_minutes // jobs_submitted_with(job, cluster))
+    return min(minutes, cluster.max_minutes // shares_of_time_limit(job, cluster))
 
 
-def jobs_submitted_with(job: Job, cluster: Configuration) -> int:
-    """At most, itself included. A round is its scoring passes, select, annotate and train."""
+def shares_of_time_limit(job: Job, cluster: Configuration) -> int:
+    """Snakemake adds up the times of a submission's jobs, so each gets a share of the limit.
+
+    In a round, each scoring pass and the training get one, and select and annotate halve one.
+    """
     if not isinstance(job, RoundJob):
         return 1
     passes = job.task.learner.passes_for(job.in_round(Select, job.round).reads)
-    return (job.rounds if cluster.submit == "arm" else 1) * (len(passes) + 3)
+    rounds = job.rounds if cluster.submit == "arm" else 1
+    return rounds * (len(passes) + 2) * (1 if job.runs_model else 2)

@@ -36,21 +36,18 @@ def test_the_work_is_counted_and_a_missing_source_is_named(project, capsys):
     # 2 arms × 3 seeds; a round 0 and 2 × 3 trainings a seed; margin scores 3 times a seed.
     assert rows["regular"][1:5] == ["2", "6", "21", "9"]
     assert float(rows["regular"][-1]) > 0 and float(rows["absent"][-1]) > 0
-    assert "Missing source mrqa/dev/DROP" in printed
+    assert "Missing source mrqa/dev/DROP" in printed and "guessed: absent." in printed
 
 
-def test_the_disk_of_a_finished_study_is_within_a_fifth(finished, capsys):
-    rows, printed = planned(finished, capsys)
+def test_before_anything_has_run_there_is_a_time_and_the_disk_is_within_a_fifth(
+    finished, fresh, capsys
+):
+    rows, printed = planned(fresh, capsys)
     files = [*finished.results.rglob("*"), *finished.figures.rglob("*")]
     used = sum(path.stat().st_size for path in files if path.is_file())
     assert float(rows["all"][-3]) * 1e9 == pytest.approx(used, rel=0.2)
-    assert "Roughly" not in printed and "guesses" not in printed
-
-
-def test_a_plan_before_any_run_says_that_it_guesses_and_writes_nothing(fresh, capsys):
-    printed = planned(fresh, capsys)[1]
-    assert re.search(r"Roughly \d+ (s|min) left on this machine", printed)
-    assert "guesses" in printed and not (fresh.root / "results").exists()
+    assert re.search(r"Roughly \d+ s left on this machine", printed)
+    assert "guessed" not in printed and not (fresh.root / "results").exists()
 
 
 def test_a_gpu_is_named_or_given_by_its_rate(fresh, capsys):
@@ -69,7 +66,7 @@ def test_finished_jobs_correct_the_time_of_the_rest(tmp_path):
     forecast = timing.Forecast(Allocation([workspace], cores=1, on_gpu=False))
     expected, before = forecast.seconds(first), forecast.seconds(last)
     # With the prior's weight, this makes the measured time three times the estimated one.
-    seconds = 3 * expected + 2 * timing.PRIOR_SECONDS
+    seconds = 3 * expected + 2 * timing.PRIOR_SECONDS - timing.START_SECONDS
     record = {"format": 1, "fingerprint": "", "facts": {}, "versions": {}, "seconds": seconds}
     first.folder.mkdir(parents=True)
     first.record.write_text(json.dumps(record | {"hardware": "a processor, 1 thread(s)"}))
