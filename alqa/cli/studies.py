@@ -15,7 +15,8 @@ from alqa.workflow.config.options import Configuration
 from alqa.workflow.config.workspace import Workspace
 from alqa.workflow.cost.plan import summary
 from alqa.workflow.cost.timing import GPUS
-from alqa.workflow.doctor import examination
+from alqa.workflow.doctor.device import check_device, check_submission
+from alqa.workflow.doctor.installation import check_installation
 from alqa.workflow.execution import hooks, prefetch
 from alqa.workflow.execution.launch import launch, take_config
 from alqa.workflow.jobs.report import Draw
@@ -120,13 +121,11 @@ def doctor(overrides: dict[str, Any], passed_on: list[str]) -> int:
     overrides |= config
     here = configuration(overrides)
     studies = opened(overrides, quickest=any_precision) if "studies" in overrides else []
+    device = check_submission(here.results_dir, config, options) if options else check_device()
     faults = 0
-    for finding in chain(
-        examination.of_installation(here, studies),
-        examination.of_device(here.results_dir, config, options),
-    ):
-        print(finding, flush=True)
-        faults += not finding.is_sound
+    for result in chain(check_installation(here, studies), device):
+        print(result, flush=True)
+        faults += not result.ok
     return int(faults > 0)
 
 

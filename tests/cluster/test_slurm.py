@@ -57,7 +57,9 @@ def kind(job):
 def test_a_study_equals_the_local_run_even_after_a_job_is_cancelled(slurm, local, tmp_path):
     project = local.clean_copy(tmp_path / "cluster")
     # Slurm only pretends to have a GPU, and so must this copy of alqa.
-    project.replace("alqa/workflow/execution/runner.py", "machine.NEEDS_GPU in os.environ", "False")
+    project.replace(
+        "alqa/workflow/execution/runner.py", "hardware.NEEDS_GPU in os.environ", "False"
+    )
     command = project.command("--profile", "slurm", *QUICK_POLLING, config=["partition=gpu"])
     with (tmp_path / "log").open("w") as log:
         run = subprocess.Popen(command, cwd=project.root, stdout=log, stderr=log)
@@ -80,7 +82,7 @@ def test_a_study_equals_the_local_run_even_after_a_job_is_cancelled(slurm, local
     jobs = submitted(project)
     kinds = Counter(map(kind, jobs))
     assert kinds["group"] == 5 + 1  # one a round, and the cancelled one again
-    assert not {"fetch_source", "fetch_model", "select", "train"} & set(kinds)
+    assert not {"fetch_source", "fetch_model", "select", "annotate", "train"} & set(kinds)
     for job in jobs:
         runs_model = kind(job) in ("group", "pretrain", "start", "score_start")
         assert job.get("TresPerJob") == ("gres/gpu:1" if runs_model else None), job

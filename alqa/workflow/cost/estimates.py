@@ -83,7 +83,9 @@ def of_preparation(job: preparation.Preparation) -> Cost:
     cost = parsing(examples * source_size(job.split.sources[0]).bytes_each + 8 * tokens)
     if not job.runs_model:
         return cost
-    name = experiment.scoring.encoder if isinstance(job, preparation.Embed) else experiment.model
+    name = experiment.model
+    if isinstance(job, preparation.Embed):
+        name, cost = experiment.scoring.encoder, Cost()
     model = model_size(FetchModel.of(job.workspace, name))
     cost, vector = predicting(model, tokens, cost), FLOAT_BYTES * model.hidden
     if isinstance(job, preparation.Cache):

@@ -11,7 +11,7 @@ from alqa.workflow.cost.estimates import estimate
 from alqa.workflow.cost.sizes import model_folder, split_in_memory
 from alqa.workflow.cost.timing import Forecast, teraflops_of
 from alqa.workflow.execution import hardware
-from alqa.workflow.execution.terminal.display import duration
+from alqa.workflow.execution.progress import duration
 from alqa.workflow.execution.threads import Allocation
 from alqa.workflow.jobs.job import Job
 from alqa.workflow.jobs.publish import runs

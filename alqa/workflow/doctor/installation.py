@@ -7,19 +7,49 @@ from collections.abc import Iterable, Iterator, Mapping
 from importlib import metadata
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 from packaging.requirements import Requirement
 
 from alqa.core.errors import InputError
-from alqa.workflow.doctor.finding import Finding
-from alqa.workflow.execution.locking import BusyError, lock
+from alqa.workflow.config.options import Configuration
+from alqa.workflow.config.workspace import Workspace
+from alqa.workflow.cost.plan import disk_needed
+from alqa.workflow.execution.locking import NAME, BusyError, lock
 
 SHOWN = ("alqa", "torch", "transformers", "snakemake")
 LEAST_FREE = 2e9
 """Bytes, which the demo takes."""
 
 
-def versions(requirements: Iterable[str]) -> Iterator[Finding]:
+class CheckResult(NamedTuple):
+    """One line of the doctor's report."""
+
+    ok: bool
+    subject: str
+    text: str
+    """Of a fault, with its fix."""
+
+    def __str__(self) -> str:
+        return f"{'ok' if self.ok else 'FAULT':<6}{self.subject}: {self.text}"
+
+
+def check_installation(config: Configuration, studies: list[Workspace]) -> Iterator[CheckResult]:
+    yield from versions(metadata.requires("alqa") or [])
+    needs: dict[Path, float] = dict.fromkeys([config.results_dir, config.data_dir], 0)
+    for workspace in studies:
+        for folder, size in disk_needed(workspace).items():
+            needs[folder] = needs.get(folder, 0) + size
+    yield from disk(needs)
+    yield locks(config.results_dir)
+    for results in (each.results for each in studies):
+        if (results / NAME).exists() and is_busy(results):
+            yield CheckResult(
+                False, "locks", f"{results}: another run is working here: wait for it"
+            )
+
+
+def versions(requirements: Iterable[str]) -> Iterator[CheckResult]:
     faults = []
     for wanted in map(Requirement, requirements):
         if wanted.marker and not wanted.marker.evaluate({"extra": ""}):
@@ -27,9 +57,11 @@ def versions(requirements: Iterable[str]) -> Iterator[Finding]:
         found = installed(wanted.name)
         if not found or not wanted.specifier.contains(found, prereleases=True):
             what = f"{wanted.name} is {found or 'missing'}"
-            faults.append(Finding(False, "versions", f"{what}: pip install '{wanted}'"))
+            faults.append(CheckResult(False, "versions", f"{what}: pip install '{wanted}'"))
     shown = ", ".join(f"{name} {installed(name)}" for name in SHOWN)
-    yield from faults or [Finding(True, "versions", f"Python {platform.python_version()}, {shown}")]
+    yield from faults or [
+        CheckResult(True, "versions", f"Python {platform.python_version()}, {shown}")
+    ]
 
 
 def installed(name: str) -> str | None:
@@ -39,7 +71,7 @@ def installed(name: str) -> str | None:
         return None
 
 
-def disk(needs: Mapping[Path, float]) -> Iterator[Finding]:
+def disk(needs: Mapping[Path, float]) -> Iterator[CheckResult]:
     """`needs` are bytes by folder. Folders on one file system share its room."""
     by_system: dict[int, list[Path]] = {}
     for folder in needs:
@@ -50,9 +82,9 @@ def disk(needs: Mapping[Path, float]) -> Iterator[Finding]:
         text = f"{free / 1e9:,.1f} GB free for {', '.join(map(str, folders))}"
         text += f", and {needed / 1e9:,.1f} GB needed" if needed else ""
         if free < (needed or LEAST_FREE):
-            yield Finding(False, "disk", f"{text}: make room, or use other folders")
+            yield CheckResult(False, "disk", f"{text}: make room, or use other folders")
         else:
-            yield Finding(True, "disk", text)
+            yield CheckResult(True, "disk", text)
 
 
 def nearest(folder: Path) -> Path:
@@ -60,7 +92,7 @@ def nearest(folder: Path) -> Path:
     return next(each for each in (folder, *folder.absolute().parents) if each.exists())
 
 
-def locks(results_dir: Path) -> Finding:
+def locks(results_dir: Path) -> CheckResult:
     """Some network file systems have no locks, and some grant every one."""
     try:
         with TemporaryDirectory(prefix=".doctor-", dir=nearest(results_dir)) as scratch:
@@ -71,10 +103,12 @@ def locks(results_dir: Path) -> Finding:
                     )
             os.link(held.name, Path(scratch, "link"))
     except InputError as error:
-        return Finding(False, "locks", str(error))
+        return CheckResult(False, "locks", str(error))
     except OSError as error:
-        return Finding(False, "locks", f"{results_dir}: {error.strerror}: use another results_dir")
-    return Finding(True, "locks", f"locks and hard links work in {results_dir}")
+        return CheckResult(
+            False, "locks", f"{results_dir}: {error.strerror}: use another results_dir"
+        )
+    return CheckResult(True, "locks", f"locks and hard links work in {results_dir}")
 
 
 def is_busy(results: Path) -> bool:

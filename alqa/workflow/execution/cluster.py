@@ -52,7 +52,7 @@ def quickest_precision(cluster: Configuration) -> str:
     options = [f"--{name}={value}" for name, value in asked.items() if value]
     print(prefixed("precision: auto waits for a node, to try its hardware"), file=sys.stderr)
     through = ("srun", "--ntasks=1", "--time=5", f"--mem={BASE_MEGABYTES}", *options)
-    answer = hardware.probed(through=through)
+    answer = hardware.device_info(through=through)
     if cluster.gpus and not answer["gpu"]:
         raise InputError(f"on a compute node, {hardware.no_working_gpu()}, or set gpus to 0")
     return answer["quickest"]

@@ -22,21 +22,19 @@ CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.l
 
 
 @cache
-def probed(*arguments: str, through: tuple[str, ...] = ()) -> dict[str, Any]:
-    """The probe's answer: from here, or `through` a command that runs it elsewhere."""
-    variables = (
-        os.environ | fork_server.variables() | {"OMP_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"}
-    )
-    command = [*through, sys.executable, "-P", "-m", PROBE, *arguments]
+def device_info(through: tuple[str, ...] = ()) -> dict[str, Any]:
+    """The `gpu` and the `quickest` precision: here, or `through` a command such as `srun`."""
+    variables = os.environ | fork_server.variables()
+    command = [*through, sys.executable, "-P", "-m", PROBE]
     done = subprocess.run(
         command, env=variables, stdin=subprocess.DEVNULL, capture_output=True, text=True
     )
     if done.returncode:
-        raise InputError(f"could not try the hardware ({last_words(done)}): mend that first")
+        raise InputError(f"could not try the hardware ({last_error_line(done)}): mend that first")
     return json.loads(done.stdout.splitlines()[-1])
 
 
-def last_words(failed: subprocess.CompletedProcess) -> str:
+def last_error_line(failed: subprocess.CompletedProcess) -> str:
     return (failed.stderr.strip() or f"exit status {failed.returncode}").splitlines()[-1]
 
 
@@ -47,13 +45,13 @@ def environment(needs_gpu: bool) -> list[str]:
 
 
 def quickest_precision() -> str:
-    return probed()["quickest"]
+    return device_info()["quickest"]
 
 
 @cache
 def has_gpu() -> bool:
     """Without a driver's tools there is none, which spares the import of torch."""
-    return any(map(shutil.which, GPU_TOOLS)) and bool(probed()["gpu"])
+    return any(map(shutil.which, GPU_TOOLS)) and bool(device_info()["gpu"])
 
 
 def has_idle_gpu() -> bool:

@@ -8,7 +8,7 @@ from alqa.workflow.config.options import Configuration
 from alqa.workflow.cost.timing import Forecast
 from alqa.workflow.execution import cluster, hardware, hooks, snakemake_internals
 from alqa.workflow.execution.launch import CLOSED_BY_CALLER, end_with_the_caller, has_caller
-from alqa.workflow.execution.terminal.watcher import Watcher, quieten
+from alqa.workflow.execution.terminal import ProgressHandler, filter_snakemake_output
 from alqa.workflow.execution.threads import Allocation
 from alqa.workflow.jobs import report
 from alqa.workflow.jobs.job import Job
@@ -18,13 +18,13 @@ class Session:
     def __init__(self, workflow: Any, config: dict[str, Any]) -> None:
         self.workflow, self.config = workflow, Configuration.read(config)
         self.outdated: dict[Job, list[str]] = {}
-        self.watcher: Watcher | None = None
+        self.progress: ProgressHandler | None = None
         self.is_closed_by_caller = CLOSED_BY_CALLER in os.environ
         if not workflow.is_main_process:
             self.studies = self.config.workspaces(in_run=True)
             return
         if self.shows_bar and has_caller():
-            quieten()
+            filter_snakemake_output()
         quickest = hardware.quickest_precision
         if self.config.submit:
             cluster.prepare(workflow, self.config)
@@ -71,8 +71,8 @@ class Session:
         cluster.choose_status_command(workflow)
         if self.shows_bar:
             due = snakemake_internals.due(workflow)
-            self.watcher = Watcher(studies, due, Forecast(self.allocation))
-            self.watcher.begin()
+            self.progress = ProgressHandler(studies, due, Forecast(self.allocation))
+            self.progress.begin()
 
     def fail(self) -> None:
         self.end_bar()
@@ -87,5 +87,5 @@ class Session:
             hooks.show_results(workspace)
 
     def end_bar(self) -> None:
-        if self.watcher:
-            self.watcher.end()
+        if self.progress:
+            self.progress.end()

@@ -17,7 +17,17 @@ from alqa.workflow.cost.sizes import ModelSize, size_of_weights
 from alqa.workflow.execution.threads import Allocation
 from alqa.workflow.jobs.job import Job
 from alqa.workflow.jobs.report import jobs
+from tests.workflow.cache.test_early_cutoff import BLOBS, with_points
 from tests.workflow.project import TINY
+
+LEARNER = """
+class Mine:
+    one_job = {one_job}
+    def fit(self, examples): ...
+    def predict(self, examples): ...
+    def save(self, folder): ...
+    def load(self, folder): ...
+"""
 
 
 def planned(project, capsys, *options):
@@ -56,6 +66,21 @@ def test_a_gpu_is_named_or_given_by_its_rate(fresh, capsys):
     for wrong in ("a1000", "0", "nan", "-3"):
         with pytest.raises(InputError, match="name one of h100, or give its TFLOP/s"):
             timing.teraflops_of(wrong, "fp32")
+
+
+@pytest.mark.parametrize("one_job", [True, False])
+def test_a_users_learner_with_no_model_is_planned_with_an_oracle(tmp_path, capsys, one_job):
+    keys = {"learners": [{"name": "mine", "use": "./mine.py:Mine"}], "oracle": {"noise": 0.2}}
+    keys |= {
+        "seeds": [0],
+        "strategies": ["random"],
+        "budget": {"initial": 4, "batch": 2, "rounds": 3},
+    }
+    project = with_points(tmp_path, BLOBS | keys)
+    (tmp_path / "mine.py").write_text(LEARNER.format(one_job=one_job))
+    rows, printed = planned(project, capsys)
+    assert rows["all"][1:5] == ["1", "1", "4", "0"]
+    assert re.search(r"Roughly \d+ s left", printed) and "Downloads" not in printed
 
 
 def test_finished_jobs_correct_the_time_of_the_rest(tmp_path):

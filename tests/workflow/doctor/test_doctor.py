@@ -34,11 +34,11 @@ def test_folders_on_one_disk_share_its_room(tmp_path, monkeypatch):
     monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=10e9))
     (enough,) = installation.disk({tmp_path / "a": 6e9})
     (short,) = installation.disk({tmp_path / "a": 6e9, tmp_path / "b/c": 6e9})
-    assert enough.is_sound and not short.is_sound and "12.0 GB needed" in short.text
+    assert enough.ok and not short.ok and "12.0 GB needed" in short.text
 
 
 def test_a_file_system_that_grants_every_lock_is_a_fault(tmp_path, monkeypatch):
-    assert installation.locks(tmp_path / "results").is_sound
+    assert installation.locks(tmp_path / "results").ok
     monkeypatch.setattr(fcntl, "flock", lambda *_: None)
     assert "a lock holds nothing" in installation.locks(tmp_path / "results").text
     assert not list(tmp_path.iterdir())
@@ -47,7 +47,7 @@ def test_a_file_system_that_grants_every_lock_is_a_fault(tmp_path, monkeypatch):
 def test_a_run_under_way_is_a_fault_and_sets_the_exit_status(tmp_path, monkeypatch, capsys):
     project = with_points(tmp_path)
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(device, "findings", lambda needs_gpu: [])
+    monkeypatch.setattr("alqa.cli.studies.check_device", list)
     monkeypatch.setattr(installation, "versions", lambda requirements: [])
     with pytest.raises(SystemExit, match="0"):
         main(["doctor", "tiny.yaml"])
@@ -67,13 +67,13 @@ def test_a_run_under_way_is_a_fault_and_sets_the_exit_status(tmp_path, monkeypat
 )
 def test_a_device_must_repeat_itself_and_agree_with_the_processor(first, second, verdict):
     runs = ({"probs": np.array(each)} for each in (first, second, [1.0, 2.0]))
-    assert str(device.compared("a", *runs, limit=0.01)).startswith(verdict)
+    assert str(device.compare("a", *runs, limit=0.01)).startswith(verdict)
 
 
 def test_a_gpu_that_was_asked_for_must_work(monkeypatch):
-    monkeypatch.setattr(hardware, "probed", lambda: {"gpu": None, "quickest": "int8"})
-    (finding,) = device.findings(needs_gpu=True)
-    assert not finding.is_sound and "finds no GPU that works" in finding.text
+    monkeypatch.setattr(hardware, "device_info", lambda: {"gpu": None, "quickest": "int8"})
+    (result,) = device.check_device(needs_gpu=True)
+    assert not result.ok and "finds no GPU that works" in result.text
 
 
 @pytest.mark.slow

@@ -10,8 +10,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from alqa.workflow.execution.terminal import display
-from alqa.workflow.execution.terminal.display import Display, duration
+from alqa.workflow.execution import progress
+from alqa.workflow.execution.progress import ProgressBar, duration
 from tests.workflow.cache.test_early_cutoff import BLOBS, with_points
 
 DOUBTFUL = BLOBS | {"seeds": 3}
@@ -19,7 +19,7 @@ WARNING = "tiny.yaml: 'seeds: 3' is read as the one seed 3"
 
 
 @pytest.mark.parametrize(
-    "seconds, projected, exact",
+    "seconds, rounded, exact",
     [
         (0.2, "1 s", "1 s"),
         (89, "89 s", "89 s"),
@@ -28,31 +28,31 @@ WARNING = "tiny.yaml: 'seeds: 3' is read as the one seed 3"
         (60 * 3600, "2.5 days", "2.5 days"),
     ],
 )
-def test_a_projection_is_rounded_to_what_it_can_tell(seconds, projected, exact):
-    assert (duration(seconds), duration(seconds, rounded=False)) == (projected, exact)
+def test_a_forecast_is_rounded_to_what_it_can_tell(seconds, rounded, exact):
+    assert (duration(seconds), duration(seconds, rounded=False)) == (rounded, exact)
 
 
 @pytest.mark.parametrize("error", [1, 0.1, 10])
 def test_off_a_terminal_a_long_run_prints_at_most_ten_lines(monkeypatch, capsys, error):
-    """However wrong the projection is."""
+    """However wrong the forecast is."""
     clock = SimpleNamespace(now=0)
-    monkeypatch.setattr(display, "time", SimpleNamespace(monotonic=lambda: clock.now))
-    outlook = SimpleNamespace(total=1000, done=0, seconds=lambda now: error * (1000 - now))
-    shown = Display(outlook)
+    monkeypatch.setattr(progress, "time", SimpleNamespace(monotonic=lambda: clock.now))
+    run = SimpleNamespace(total=1000, done=0, seconds_left=lambda now: error * (1000 - now))
+    shown = ProgressBar(run)
     for clock.now in range(1, 1001):
-        outlook.done = clock.now
+        run.done = clock.now
         shown.refresh()
     shown.close()
-    *progress, last = capsys.readouterr().err.splitlines()
-    assert 1 <= len(progress) <= 9 and last == "alqa: 1,000 of 1,000 jobs done in 16 min 40 s"
+    *lines, last = capsys.readouterr().err.splitlines()
+    assert 1 <= len(lines) <= 9 and last == "alqa: 1,000 of 1,000 jobs done in 16 min 40 s"
     if error == 1:
-        assert progress[3] == "alqa: 33%, 334/1,000 jobs, about 11 min left"
+        assert lines[3] == "alqa: 33%, 334/1,000 jobs, about 11 min left"
 
 
 def test_the_bar_stands_while_all_jobs_wait(monkeypatch):
     clock = SimpleNamespace(now=0)
-    monkeypatch.setattr(display, "time", SimpleNamespace(monotonic=lambda: clock.now))
-    shown = Display(SimpleNamespace(total=10, done=0, seconds=lambda now: 99))
+    monkeypatch.setattr(progress, "time", SimpleNamespace(monotonic=lambda: clock.now))
+    shown = ProgressBar(SimpleNamespace(total=10, done=0, seconds_left=lambda now: 99))
     for clock.now in range(1, 1000):
         shown.refresh()
     assert shown.share == 0.01
@@ -60,10 +60,10 @@ def test_the_bar_stands_while_all_jobs_wait(monkeypatch):
 
 def test_a_run_shows_nothing_of_snakemake_and_repeats_its_warning(tmp_path):
     lines = with_points(tmp_path, DOUBTFUL).alqa("run", "tiny.yaml").stdout.splitlines()
-    first, *progress = lines[: lines.index("")]
+    first, *shown = lines[: lines.index("")]
     assert first.startswith(f"alqa: warning: {WARNING}")
-    assert all(re.fullmatch(r"alqa: \d+%, \d/6 jobs, about .* left", it) for it in progress[:-1])
-    assert progress[-1].startswith("alqa: 6 of 6 jobs done in ")
+    assert all(re.fullmatch(r"alqa: \d+%, \d/6 jobs, about .* left", it) for it in shown[:-1])
+    assert shown[-1].startswith("alqa: 6 of 6 jobs done in ")
     assert lines[-4].startswith(f"Warning: {WARNING}")
     assert "rule trajectory" in next(tmp_path.glob(".snakemake/log/*")).read_text()
 

@@ -1,24 +1,68 @@
-"""One bar on a terminal, and at most ten lines elsewhere."""
+"""How much of a run is left, shown as one bar on a terminal and at most ten lines elsewhere."""
 
 import os
 import sys
 import time
+from collections import defaultdict
+from collections.abc import Iterable
 
 from tqdm import tqdm
 
-from alqa.workflow.execution.terminal.outlook import Outlook
+from alqa.workflow.cost.timing import Forecast
 from alqa.workflow.jobs.job import Job
+from alqa.workflow.jobs.report import jobs
+from alqa.workflow.jobs.sources import FetchModel, SplitData
 
 MOST_LINES = 10
 BAR = "{percentage:3.0f}%|{bar:16}| {desc}"
 
 
-class Display:
-    def __init__(self, outlook: Outlook) -> None:
-        self.outlook = outlook
+class Progress:
+    """The jobs of a run that are done, running and left."""
+
+    def __init__(self, due: Iterable[Job], forecast: Forecast) -> None:
+        self.forecast = forecast
+        self.left = set(due)
+        self.total, self.done = len(self.left), 0
+        self.running: dict[Job, float] = {}
+        """With the time at which each began."""
+        self.downstream: dict[Job, list[Job]] = defaultdict(list)
+        for workspace in {job.workspace for job in self.left}:
+            for job in jobs(workspace):
+                for earlier in job.upstream():
+                    self.downstream[earlier].append(job)
+                if job not in self.left:
+                    forecast.learn_from(job)
+
+    def finish(self, job: Job) -> None:
+        self.running.pop(job, None)
+        self.left.discard(job)
+        self.done += 1
+        self.forecast.learn_from(job)
+
+    def give_up(self, job: Job) -> None:
+        """With it goes all that follows it."""
+        self.running.pop(job, None)
+        waiting = [job]
+        while waiting:
+            if (each := waiting.pop()) in self.left:
+                self.left.remove(each)
+                waiting += self.downstream[each]
+
+    def seconds_left(self, now: float) -> float | None:
+        """None until the sizes of the data and the models are known."""
+        if any(isinstance(job, SplitData | FetchModel) for job in self.left):
+            return None
+        began = self.running.get
+        return sum(self.forecast.seconds(job, now - began(job, now)) for job in self.left)
+
+
+class ProgressBar:
+    def __init__(self, progress: Progress) -> None:
+        self.progress = progress
         self.began = self.shown_at = time.monotonic()
         self.share = 0.0
-        """Of the time. It never falls: a new projection changes only its pace."""
+        """Of the time. It never falls: a new forecast changes only its pace."""
         self.left: float | None = None
         self.steps_shown = 0
         self.bar = None
@@ -32,17 +76,17 @@ class Display:
         tqdm.write(text, file=sys.stderr)
 
     def refresh(self) -> None:
-        now, outlook = time.monotonic(), self.outlook
-        left, passed = outlook.seconds(now), now - self.shown_at
+        now, progress = time.monotonic(), self.progress
+        left, passed = progress.seconds_left(now), now - self.shown_at
         self.shown_at = now
         has_moved, self.left = left != self.left, left
         if left and has_moved:  # Waiting in a cluster's queue is no progress.
             self.share = min(self.share + (1 - self.share) * passed / (passed + left), 0.99)
         time_left = "preparing" if left is None else f"about {duration(left)} left"
-        state = f"{outlook.done:,}/{outlook.total:,} jobs, {time_left}"
+        state = f"{progress.done:,}/{progress.total:,} jobs, {time_left}"
         if self.bar is not None:
             self.bar.n = self.share
-            self.bar.set_description_str(state + under_way(list(outlook.running)))
+            self.bar.set_description_str(state + under_way(list(progress.running)))
         elif left and self.steps_shown <= (step := int(self.share * (MOST_LINES - 1))):
             self.steps_shown = step + 1
             self.say(f"alqa: {self.share:.0%}, {state}")
@@ -50,7 +94,7 @@ class Display:
     def close(self) -> None:
         if self.bar is not None:
             self.bar.close()
-        done, total = self.outlook.done, self.outlook.total
+        done, total = self.progress.done, self.progress.total
         took = duration(time.monotonic() - self.began, rounded=False)
         self.say(f"alqa: {done:,} of {total:,} jobs done in {took}")
 
@@ -66,7 +110,7 @@ def under_way(running: list[Job]) -> str:
 
 
 def duration(seconds: float, rounded: bool = True) -> str:
-    """A projection is `rounded` to what it can tell."""
+    """A forecast is `rounded` to what it can tell."""
     whole = max(round(seconds), 1)
     if whole >= 48 * 3600:
         return f"{whole / 86_400:.1f} days"
