@@ -18,6 +18,7 @@ from alqa.workflow.cost.timing import GPUS
 from alqa.workflow.doctor.device import check_device, check_submission
 from alqa.workflow.doctor.installation import check_installation
 from alqa.workflow.execution import hooks, prefetch
+from alqa.workflow.execution.hardware import quickest_precision
 from alqa.workflow.execution.launch import launch, take_config
 from alqa.workflow.jobs.report import Draw
 
@@ -54,19 +55,17 @@ def configuration(overrides: dict[str, Any]) -> Configuration:
     return Configuration.read(yaml.safe_load((HOME / "config.yaml").read_bytes()) | overrides)
 
 
-def opened(overrides: dict[str, Any], **options: Any) -> list[Workspace]:
-    return list(configuration(overrides).workspaces(**options).values())
+def opened(
+    overrides: dict[str, Any], quickest: Callable[[], str] = lambda: "fp32"
+) -> list[Workspace]:
+    """`quickest` decides `precision: auto` where no run has. Any will do to compute nothing."""
+    return list(configuration(overrides).workspaces(quickest=quickest).values())
 
 
 def checked_studies(overrides: dict[str, Any], **options: Any) -> list[Workspace]:
     studies = opened(overrides, **options)
     hooks.announce(studies)
     return studies
-
-
-def any_precision() -> str:
-    """Where `auto` has no run to follow, and the command computes nothing itself."""
-    return "fp32"
 
 
 def run(overrides: dict[str, Any], passed_on: list[str]) -> int:
@@ -76,7 +75,7 @@ def run(overrides: dict[str, Any], passed_on: list[str]) -> int:
     # A profile may name other studies; then only the workflow knows which to report on.
     elsewhere = any("profile" in option or "configfile" in option for option in options)
     is_known = "studies" in config or not elsewhere
-    studies = checked_studies(config, quickest=any_precision) if is_known else []
+    studies = checked_studies(config) if is_known else []
     if not options and not all(Draw(each).is_current() for each in studies):
         hooks.start_warm(studies)  # It loads while Snakemake does.
     started = time.time()
@@ -85,7 +84,7 @@ def run(overrides: dict[str, Any], passed_on: list[str]) -> int:
         hooks.show_failures(studies, since=started)
         return status
     if any(each.snapshot.is_auto for each in studies):
-        studies = opened(config | {"fresh": False}, quickest=any_precision)
+        studies = opened(config | {"fresh": False})
     for workspace in studies:
         if Draw(workspace).is_current():
             hooks.show_results(workspace)
@@ -96,15 +95,14 @@ def plan(overrides: dict[str, Any]) -> None:
     """Say how many hours and how much disk studies take, and which sources are missing."""
     gpu = overrides.pop("gpu", None)
     config = configuration(overrides)
-    options = {"quickest": lambda: "bf16"} if gpu else {}
-    studies = checked_studies(overrides, **options)
+    studies = checked_studies(overrides, quickest=(lambda: "bf16") if gpu else quickest_precision)
     print("\n\n".join(summary(workspace, config.threads, gpu) for workspace in studies))
 
 
 def fetch(overrides: dict[str, Any]) -> None:
     """Get and verify the sources and models of studies, and list those to fetch by hand."""
     found = []
-    for each in prefetch.fetch_all(opened(overrides, quickest=any_precision)):
+    for each in prefetch.fetch_all(opened(overrides)):
         print(each, flush=True)
         found.append(each.state)
     if lacking := len(found) - found.count(prefetch.READY):
@@ -120,7 +118,7 @@ def doctor(overrides: dict[str, Any], passed_on: list[str]) -> int:
         raise InputError("what follows -- is for a submission: add --profile slurm")
     overrides |= config
     here = configuration(overrides)
-    studies = opened(overrides, quickest=any_precision) if "studies" in overrides else []
+    studies = opened(overrides) if "studies" in overrides else []
     device = check_submission(here.results_dir, config, options) if options else check_device()
     faults = 0
     for result in chain(check_installation(here, studies), device):
@@ -135,7 +133,7 @@ PASS_ON = (run, doctor)
 
 def report(overrides: dict[str, Any]) -> None:
     """Draw what has finished of studies, and mark what has not."""
-    for workspace in checked_studies(overrides, quickest=any_precision):
+    for workspace in checked_studies(overrides):
         if not (folder := hooks.report_so_far(workspace, with_old_versions=True)):
             raise InputError(
                 f"{workspace.results}: no finished round of the study as it is now: "

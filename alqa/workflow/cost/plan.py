@@ -9,7 +9,7 @@ from tabulate import tabulate
 from alqa.workflow.config.workspace import Workspace
 from alqa.workflow.cost.estimates import estimate
 from alqa.workflow.cost.sizes import model_folder, split_in_memory
-from alqa.workflow.cost.timing import Forecast, teraflops_of
+from alqa.workflow.cost.timing import PRIOR_SECONDS, Forecast, teraflops_of
 from alqa.workflow.execution import hardware
 from alqa.workflow.execution.progress import duration
 from alqa.workflow.execution.threads import Allocation
@@ -37,10 +37,12 @@ def summary(workspace: Workspace, threads: int | None = None, gpu: str | None = 
     for job in jobs(workspace):
         groups[getattr(job, "dataset", SHARED)].append(job)
     rows = [row(workspace, *each, seconds) for each in (*groups.items(), (None, jobs(workspace)))]
-    machine = f"a GPU of {forecast.flops / 1e12:g} TFLOP/s" if gpu else "this machine"
+    basis = f"on a GPU of {forecast.flops / 1e12:g} TFLOP/s" if gpu else "on this machine"
+    if forecast.estimated > PRIOR_SECONDS:
+        basis = "at the pace of the finished jobs"
     lines = [f"{study.name}: {study.path}", tabulate(rows, HEADERS, intfmt=",", floatfmt=".3f")]
     if left:
-        lines.append(f"Roughly {duration(sum(seconds.values()))} left on {machine}.")
+        lines.append(f"Roughly {duration(sum(seconds.values()))} left {basis}.")
     lines.append("The peak of disk is what is kept, plus what each live run holds.")
     for folder, size in downloads(workspace, left).items():
         lines.append(f"Downloads take {size / 1e9:,.2f} GB more, in {folder}.")

@@ -47,6 +47,7 @@ def test_the_work_is_counted_and_a_missing_source_is_named(project, capsys):
     assert rows["regular"][1:5] == ["2", "6", "21", "9"]
     assert float(rows["regular"][-1]) > 0 and float(rows["absent"][-1]) > 0
     assert "Missing source mrqa/dev/DROP" in printed and "guessed: absent." in printed
+    assert "at the pace of the finished jobs" in printed
 
 
 def test_before_anything_has_run_there_is_a_time_and_the_disk_is_within_a_fifth(
