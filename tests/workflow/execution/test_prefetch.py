@@ -49,8 +49,8 @@ def test_what_cannot_be_had_is_listed_and_stops_nothing(fetch, serve):  # noqa: 
     assert "save it as" in lines[0] and lines[-1].endswith("205 examples")
 
 
-def test_a_second_call_goes_on_and_a_third_only_verifies(fetch, serve, tmp_path):  # noqa: F811
-    for server, succeeds in [("short", False), ("rest", True), ("absent", True)]:
+def test_a_second_call_mends_a_failure_and_a_third_only_verifies(fetch, serve, tmp_path):  # noqa: F811
+    for server, succeeds in [("short", False), ("good", True), ("absent", True)]:
         serve(server)
         assert (not fetch(NAME)[0]) == succeeds
     assert not (tmp_path / "results").exists()
