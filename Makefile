@@ -3,7 +3,7 @@ BIN := .venv/bin
 READY := .venv/.ready
 PIP := $(BIN)/pip install --quiet --constraint envs/constraints.txt
 
-.PHONY: run test test-slow test-install test-slurm test-label-studio test-gpu versions figures bench bench-unipelt
+.PHONY: run test test-slow test-install test-slurm test-label-studio test-gpu versions figures docs bench bench-unipelt
 
 run: $(READY)
 	$(BIN)/alqa run $(STUDY)
@@ -36,6 +36,13 @@ versions: $(READY)
 
 figures: $(READY)
 	$(BIN)/alqa figures
+
+docs: .venv/.docs
+	$(BIN)/mkdocs build
+
+.venv/.docs: $(READY)
+	$(PIP) --editable '.[docs]'
+	touch $@
 
 bench: .venv/.peers
 	$(BIN)/python -m benchmarks $(BENCH)
