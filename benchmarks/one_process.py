@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 
 from alqa.analysis.report import draw
 from alqa.core import examples
-from alqa.data.sources import store
+from alqa.data.loading import store
 from alqa.data.splits import pool_and_test
 from alqa.loop.rounds import Stopwatch, whole_run
 from alqa.loop.training import StartingModel

@@ -10,7 +10,7 @@ from sacrebleu import corpus_bleu
 from alqa import Evidence, select
 from alqa.core import examples
 from alqa.data.catalogue import locate
-from alqa.data.sources import store
+from alqa.data.loading import store
 from alqa.labelling import Project
 from alqa.labelling.model.starting_model import Model
 from alqa.loop.round import Round

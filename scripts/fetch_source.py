@@ -1,6 +1,6 @@
 """Fetch a source if it is not at hand, and store its examples."""
 
-from alqa.data.sources import store
+from alqa.data.loading import store
 from alqa.workflow.execution.runner import working_on
 from alqa.workflow.jobs.sources import FetchSource
 

@@ -11,7 +11,7 @@ import pandas as pd
 from alqa.analysis.curves import REFERENCE, Curves, common_span
 from alqa.analysis.groups import Groups, as_groups
 from alqa.analysis.inference import ALPHA, MIN_SEEDS, Estimate, holm
-from alqa.analysis.savings import Race, clearly_rises
+from alqa.analysis.savings import MonotoneFits, clearly_rises
 
 ARM_COLUMNS = [
     *("strategy", "filter", "final", "aubc", "difference", "low", "high", "verdict"),
@@ -52,7 +52,7 @@ def compare(curves: Sequence[Curves], *, groups: Groups | int) -> Comparison:
     }
     if random:
         rivals = [arm for arm in arms.values() if arm is not random]
-        tests = judge([(arm, random) for arm in rivals], span, groups)
+        tests = paired_tests([(arm, random) for arm in rivals], span, groups)
         for arm, test in zip(rivals, tests, strict=True):
             rows[arm.arm] |= test | (savings(arm, random, groups) if "p_value" in test else {})
 
@@ -62,7 +62,7 @@ def compare(curves: Sequence[Curves], *, groups: Groups | int) -> Comparison:
     ]
     filtered = [arm for arm in arms.values() if arm.filter != "none"]
     families.append([(arm, own) for arm in filtered if (own := arms.get((arm.strategy, "none")))])
-    pairs = [row for family in families for row in judge(family, span, groups)]
+    pairs = [row for family in families for row in paired_tests(family, span, groups)]
     return Comparison(frame(list(rows.values()), ARM_COLUMNS), frame(pairs, PAIR_COLUMNS))
 
 
@@ -82,7 +82,7 @@ def compare_learners(
                 family.append((arm, other))
     if not family:
         return frame([], LEARNER_COLUMNS)
-    tests = judge(family, common_span([arm for pair in family for arm in pair]), groups)
+    tests = paired_tests(family, common_span([arm for pair in family for arm in pair]), groups)
     rows = [
         learners | test | {"final_difference": final_difference(*pair)}
         for learners, test, pair in zip(names, tests, family, strict=True)
@@ -109,7 +109,7 @@ def describe(arm: Curves, span: tuple[float, float]) -> Row:
     }
 
 
-def judge(
+def paired_tests(
     family: list[tuple[Curves, Curves]], span: tuple[float, float], groups: Groups | int
 ) -> list[Row]:
     """Test each pair's difference in area, corrected over the family."""
@@ -160,7 +160,7 @@ def savings(arm: Curves, random: Curves, groups: Groups) -> Row:
     arm, random = arm.shared_with(random), random.shared_with(arm)
     if not clearly_rises(random, groups):
         return {"note": "labels saved withheld: random does not clearly rise over round 0"}
-    saved = Race.of(arm, random, groups).saved(arm.spent, random.spent)
+    saved = MonotoneFits.of(arm, random, groups).saved(arm.spent, random.spent)
     return saved or {"note": "labels saved withheld: the arm does not rise over round 0"}
 
 

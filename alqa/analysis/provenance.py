@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from alqa.analysis.findings import ARM, Dataset
-from alqa.analysis.wording import arm_name, counted
+from alqa.analysis.formatting import arm_name, counted
+from alqa.analysis.results import ARM, Dataset
 
-MAKER = ["origin", "alqa", "commit", "hardware", "same_code"]
+GROUPED_BY = ["origin", "alqa", "commit", "hardware", "same_code"]
 
 
 @dataclass(frozen=True)
-class Maker:
+class RunGroup:
     """The runs that share an origin, code and hardware."""
 
     origin: str
@@ -22,11 +22,11 @@ class Maker:
     runs: str
 
 
-def makers(dataset: Dataset) -> list[Maker]:
+def run_groups(dataset: Dataset) -> list[RunGroup]:
     runs = dataset["runs"]
     return [
-        Maker(**dict(zip(MAKER, maker, strict=True)), runs=described(own, dataset))
-        for maker, own in runs.groupby(MAKER, sort=False)
+        RunGroup(**dict(zip(GROUPED_BY, group, strict=True)), runs=described(own, dataset))
+        for group, own in runs.groupby(GROUPED_BY, sort=False)
     ]
 
 

@@ -1,15 +1,21 @@
 """Drawing a study's tables, figures and report from its data files."""
 
+from base64 import b64encode
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from alqa.analysis.figures import boundaries, learning, plane, verdicts
-from alqa.analysis.figures.chart import Chart, theme
-from alqa.analysis.figures.looks import strategy_looks
-from alqa.analysis.findings import Findings
-from alqa.analysis.page import page
-from alqa.analysis.tables import baselines, learners, published, savings, scores, setup, spending
+import jinja2
+import yaml
+
+from alqa.analysis import provenance, verdicts
+from alqa.analysis.figures import boundaries, comparisons, learning_curves, plane
+from alqa.analysis.figures.chart import Chart, Picture, theme
+from alqa.analysis.figures.styles import strategy_styles
+from alqa.analysis.formatting import arm_name, case_name, counted
+from alqa.analysis.results import StudyResults
+from alqa.analysis.tables import costs, datasets, published, scores
+from alqa.analysis.tables.comparisons import beside_baselines, between_learners, savings
 from alqa.analysis.tables.names import paper_names
 from alqa.analysis.tables.table import NarrowTable, Table
 from alqa.core.files import atomic
@@ -17,21 +23,37 @@ from alqa.core.references import bibtex
 
 MANIFEST = "drawn.txt"
 """Lists what the last draw wrote, so that the next removes only its own outdated files."""
+TEMPLATES = jinja2.Environment(
+    loader=jinja2.FileSystemLoader(Path(__file__).parent),
+    autoescape=True,
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+TEMPLATES.filters |= {
+    "arm_name": arm_name,
+    "base64": lambda content: b64encode(content).decode(),
+    "case_name": case_name,
+    "counted": counted,
+    "yaml": lambda value: yaml.safe_dump(
+        value, sort_keys=False, allow_unicode=True, default_flow_style=None
+    ),
+}
 
 
 def draw(folder: Path) -> list[str]:
     """Draw all of `figures/<study>`, and name the files. None is written until all are rendered."""
-    findings = Findings(folder)
-    with theme(names_in(findings)):
-        pictures = [chart.render() for chart in all_charts(findings)]
-    tables = [table for table in all_tables(findings) if len(table.data)]
+    results = StudyResults(folder)
+    with theme(names_in(results)):
+        pictures = [chart.render() for chart in all_charts(results)]
+    tables = [table for table in all_tables(results) if len(table.data)]
     on_page = [table for table in tables if not isinstance(table, NarrowTable)]
     captions = "\n".join(f"{each.name}.pdf\n{each.title}. {each.note}\n" for each in pictures)
     files = {
-        "report.html": page(findings, pictures, on_page).encode(),
+        "report.html": page(results, pictures, on_page).encode(),
         "captions.txt": captions.encode(),
     }
-    files["references.bib"] = bibtex(methods(findings)).encode()
+    files["references.bib"] = bibtex(methods(results)).encode()
     for picture in pictures:
         files |= picture.files()
     for table in tables:
@@ -40,57 +62,57 @@ def draw(folder: Path) -> list[str]:
     return list(files)
 
 
-def names_in(findings: Findings) -> str:
+def names_in(results: StudyResults) -> str:
     """All that a user named, and that a figure may show."""
-    names = [*findings["points"]["label"].unique(), *(case.label for case in findings.cases)]
-    for dataset in findings.datasets:
+    names = [*results["points"]["label"].unique(), *(case.label for case in results.cases)]
+    for dataset in results.datasets:
         names += [*dataset.strategies, *map(dataset.metric_name, dataset.metrics)]
     return "".join(names)
 
 
-def all_charts(findings: Findings) -> Iterator[Chart]:
-    looks = strategy_looks(name for dataset in findings.datasets for name in dataset.strategies)
-    yield from verdicts.differences(findings, looks)
-    yield from learning.overviews(findings, looks)
-    for dataset in findings.datasets:
-        yield from learning.learners(dataset)
+def all_charts(results: StudyResults) -> Iterator[Chart]:
+    styles = strategy_styles(name for dataset in results.datasets for name in dataset.strategies)
+    yield from comparisons.differences(results, styles)
+    yield from learning_curves.overviews(results, styles)
+    for dataset in results.datasets:
+        yield from learning_curves.learners(dataset)
         for case in dataset.cases:
-            yield from learning.bands(case, looks)
-            yield from learning.filters(case, looks)
-            yield from verdicts.wins(case)
-            yield from plane.planes(case, looks)
+            yield from learning_curves.bands(case, styles)
+            yield from learning_curves.filters(case, styles)
+            yield from comparisons.wins(case)
+            yield from plane.planes(case, styles)
             yield from boundaries.steps(case)
         yield from boundaries.scenarios(dataset)
 
 
-def all_tables(findings: Findings) -> Iterator[Table]:
-    unused = [] if findings.has_learners else ["learner"]
-    names = paper_names(findings)
-    for table in tables_in_order(findings):
+def all_tables(results: StudyResults) -> Iterator[Table]:
+    unused = [] if results.has_learners else ["learner"]
+    names = paper_names(results)
+    for table in tables_in_order(results):
         yield replace(table, data=table.data.drop(columns=unused, errors="ignore"), names=names)
 
 
-def tables_in_order(findings: Findings) -> Iterator[Table]:
-    yield from setup.datasets(findings)
-    yield from setup.metric_example(findings)
-    yield from scores.across_datasets(findings)
-    yield from spending.contexts(findings)
-    for dataset in findings.datasets:
-        yield from learners.comparisons(dataset)
+def tables_in_order(results: StudyResults) -> Iterator[Table]:
+    yield from datasets.datasets(results)
+    yield from datasets.metric_example(results)
+    yield from scores.across_datasets(results)
+    yield from costs.contexts(results)
+    for dataset in results.datasets:
+        yield from between_learners(dataset)
         for case in dataset.cases:
-            yield from baselines.beside_baselines(case)
+            yield from beside_baselines(case)
             yield from scores.comparisons(case)
             yield from scores.narrow_comparison(case)
-            yield from savings.savings(case)
+            yield from savings(case)
             yield from scores.filters(case)
-            yield from spending.costs(case)
-    yield from published.published(findings)
+            yield from costs.costs(case)
+    yield from published.published(results)
 
 
-def methods(findings: Findings) -> Iterator[str]:
+def methods(results: StudyResults) -> Iterator[str]:
     """What a paper on the study would cite, as `bibtex` names it."""
-    yield from ("alqa", findings.study["paper"] or "", *findings.filters)
-    for dataset in findings.datasets:
+    yield from ("alqa", results.study["paper"] or "", *results.filters)
+    for dataset in results.datasets:
         for strategy in dataset.settings["strategies"]:
             yield strategy["use"]
             if strategy.get("noise"):
@@ -111,3 +133,14 @@ def replace_outputs(folder: Path, files: dict[str, bytes]) -> None:
     for name, content in {MANIFEST: listing, **files}.items():
         with atomic(folder / name) as scratch:
             scratch.write_bytes(content)
+
+
+def page(results: StudyResults, pictures: list[Picture], tables: list[Table]) -> str:
+    return TEMPLATES.get_template("report.html.jinja").render(
+        results=results,
+        study=results.study,
+        pictures=pictures,
+        tables=tables,
+        verdicts=verdicts,
+        provenance=provenance,
+    )

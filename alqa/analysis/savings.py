@@ -24,7 +24,7 @@ def clearly_rises(curves: Curves, groups: Groups, round: int = -1) -> bool:
 
 
 @dataclass(frozen=True, eq=False)
-class Race:
+class MonotoneFits:
     """An arm and its rival, on paired seeds."""
 
     fits: np.ndarray
@@ -64,18 +64,18 @@ def savings_by_round(arm: Curves, rival: Curves, groups: Groups) -> Iterator[dic
     arm, rival = arm.shared_with(rival), rival.shared_with(arm)
     if len(arm.seeds) < MIN_SEEDS or groups.count < 2:
         return
-    race = Race.of(arm, rival, groups)
+    fits = MonotoneFits.of(arm, rival, groups)
     names = {"strategy": arm.strategy, "filter": arm.filter, "other_strategy": rival.strategy}
     for round in range(1, arm.scores.shape[1]):
         rises = clearly_rises(rival, groups, round)
         for unit in filter(arm.efforts.__contains__, rival.efforts):
             spent = rival.efforts[unit]
             row = {"round": round, "unit": unit, "budget": spent[:, round].mean()}
-            saved = race.saved(arm.efforts[unit], spent, round) if rises else {}
+            saved = fits.saved(arm.efforts[unit], spent, round) if rises else {}
             yield (
                 names
                 | row
-                | {"target": race.target(round)[0]}
+                | {"target": fits.target(round)[0]}
                 | dict.fromkeys(SAVED, np.nan)
                 | saved
             )

@@ -19,7 +19,7 @@ def fit(labelled: np.ndarray) -> np.ndarray:
 
 
 def from_pool(points: np.ndarray, labelled: list[np.ndarray]) -> Iterator[np.ndarray]:
-    """Look at every point, and ask for the one nearest the boundary."""
+    """Style at every point, and ask for the one nearest the boundary."""
     while len(points):
         nearest = np.abs(decide(labelled, points)).argmin()
         yield points[nearest]

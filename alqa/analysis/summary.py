@@ -5,10 +5,10 @@ from pathlib import Path
 
 from tabulate import tabulate
 
-from alqa.analysis.findings import Case, Dataset, Findings
+from alqa.analysis.formatting import arm_name, counted, number
 from alqa.analysis.provenance import by_other_code
+from alqa.analysis.results import Case, Dataset, StudyResults
 from alqa.analysis.verdicts import beside_baselines, recommended, short_of_baselines
-from alqa.analysis.wording import arm_name, counted, number
 
 HEADERS = ["strategy", "round 0", "final", "area", "vs random", "verdict"]
 ALIGNMENT = ["left", "right", "right", "right", "right", "left"]
@@ -17,7 +17,7 @@ LEARNER_ALIGNMENT = ["left", "left", "left", "right", "right", "left"]
 
 
 def summary(folder: Path) -> str:
-    return "\n\n".join(block for each in Findings(folder).datasets for block in blocks(each))
+    return "\n\n".join(block for each in StudyResults(folder).datasets for block in blocks(each))
 
 
 def blocks(dataset: Dataset) -> Iterator[str]:

@@ -3,9 +3,9 @@
 import pandas as pd
 
 from alqa.analysis.baselines import ANSWERABLE, BASELINES
-from alqa.analysis.findings import Case, Dataset
+from alqa.analysis.formatting import arm_name, counted
 from alqa.analysis.inference import MIN_SEEDS
-from alqa.analysis.wording import arm_name, counted
+from alqa.analysis.results import Case, Dataset
 from alqa.core.settings import RECOMMENDED
 
 

@@ -8,8 +8,8 @@ from pathlib import Path
 from alqa.core.errors import InputError, suggest
 from alqa.core.task import Task
 from alqa.data.formats import READERS, aligned_files, described, reader_of, with_ending
-from alqa.data.location import Download, HubSplit, Source
-from alqa.data.short_texts import GITHUB, field_sets, intent_sets
+from alqa.data.intents_and_fields import GITHUB, field_sets, intent_sets
+from alqa.data.source import Download, HubSplit, Source
 
 DEMO = Path(__file__).parent / "demo"
 DEMO_CREDIT = "Model-written and model-labelled for this project; not real data"
@@ -127,7 +127,7 @@ def translation(data_dir: Path, task: Task) -> Iterator[Source]:
         if len(missing) == 1:
             return replace(source, advice=f"{missing[0]} is missing: put it beside its translation")
         if hub:
-            return replace(source, reader=f"{READERS}.hub_pairs", hub=hub)
+            return replace(source, reader=f"{READERS}.hub", hub=hub)
         return replace(source, advice=f"get {origin} and put {' and '.join(missing)} in place")
 
     for other in ("de", "fr"):

@@ -11,7 +11,7 @@ from filelock import FileLock
 
 from alqa.core.errors import InputError
 from alqa.core.files import md5
-from alqa.data.location import Download, Get
+from alqa.data.source import Download, Get
 
 
 def ensure(path: Path, download: Download) -> None:

@@ -10,9 +10,10 @@ from alqa.core.errors import InputError
 from alqa.core.examples import Columns, comparable, count_words, group_numbers, take
 from alqa.core.settings import HeldOut, Slice, Split
 from alqa.core.task import Task
-from alqa.data.near_repeats import overlaps
+from alqa.core.words import words
 
 Dropped = dict[str, int]
+PAIRS_AT_ONCE = 10_000_000
 
 
 def narrow(table: pa.Table, part: Slice) -> pa.Table:
@@ -82,8 +83,9 @@ def keep_apart(tables: list[pa.Table], task: Task) -> tuple[pa.Table, pa.Table, 
     # Before the pool's draw, so that a leak does not depend on the seed.
     shared = pool["id"].filter(occurs_in(pool, test, "id"))
     if len(shared):
+        ids = "the id" if len(shared) == 1 else f"{len(shared):,} ids, such as"
         raise InputError(
-            f"{both} share {len(shared):,} ids, such as '{shared[0]}': keep them apart with "
+            f"{both} share {ids} '{shared[0]}': keep them apart with "
             "'skip' and 'first' or with 'split', or give different examples different ids"
         )
     if pool.schema.metadata != test.schema.metadata:
@@ -119,7 +121,7 @@ def divide(table: pa.Table, split: Split, task: Task) -> tuple[pa.Table, pa.Tabl
     if len(test) < split.test or len(test) == len(table):
         raise InputError(
             f"{split.source}: 'test: {split.test}' leaves too little for a pool, of {len(table):,} "
-            f"distinct examples in {groups.max() + 1:,} groups: lower it"
+            f"distinct examples in {groups.max() + 1:,} group{'s' * bool(groups.max())}: lower it"
         )
     if split.pool:
         require("pool", split.pool, len(reserved) + len(rest), split)
@@ -187,3 +189,25 @@ def warnings(flaws: dict[str, int], test: pa.Table) -> list[str]:
         for flaw, count in flaws.items()
         if count
     ]
+
+
+def overlaps(test: pa.Table, pool: pa.Table, columns: Columns) -> np.ndarray:
+    """(test,): the highest Jaccard index of its distinct input words with a pool example's."""
+    from sklearn.feature_extraction.text import CountVectorizer  # It takes a second to import.
+
+    def texts(table: pa.Table) -> list[str]:
+        return list(
+            map(" ".join, zip(*table.select(columns.texts).to_pydict().values(), strict=True))
+        )
+
+    # A text without words stands for itself.
+    vectorizer = CountVectorizer(analyzer=lambda text: words(text) or [text], binary=True)
+    holds = vectorizer.fit_transform(texts(test) + texts(pool))
+    sizes = holds.getnnz(axis=1)
+    of_pool, highest = holds[len(test) :].T.tocsr(), np.zeros(len(test))
+    step = max(PAIRS_AT_ONCE // len(pool), 1)
+    for start in range(0, len(test), step):
+        shared = holds[start : min(start + step, len(test))].dot(of_pool).tocoo()
+        either = sizes[start + shared.row] + sizes[len(test) + shared.col] - shared.data
+        np.maximum.at(highest, start + shared.row, shared.data / either)
+    return highest

@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from alqa.strategies.machinery.clustering import kmeans_plus_plus
 from alqa.strategies.machinery.geometry import dot
 from alqa.strategies.machinery.picker import Picker
 from alqa.strategies.machinery.requirements import CheckedEvidence, needs
-from alqa.strategies.machinery.seeding import spread_out
 
 
 @needs("gradients")
@@ -13,4 +13,4 @@ def badge(evidence: CheckedEvidence, picker: Picker) -> None:
     """k-means++ seeding over the gradients, from the longest one."""
     gradients = evidence.gradients
     picker.pick_best(np.sqrt(dot(gradients, gradients)))
-    spread_out(gradients, picker)
+    kmeans_plus_plus(gradients, picker)

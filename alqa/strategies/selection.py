@@ -86,7 +86,7 @@ def choose(
         ) from error
     if not picker.full:
         raise InputError(
-            f"strategy '{method.name}' stopped after {len(picker.rows)} picks: "
+            f"strategy '{method.name}' stopped after pick {len(picker.rows)}: "
             "go on until picker.full"
         )
     return picker.selection()

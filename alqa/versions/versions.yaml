@@ -28,7 +28,7 @@ reader:
   digits: 1
   excel: 1
   features: 1
-  hub_pairs: 1
+  hub: 1
   json_file: 1
   json_lines: 1
   mnist: 1

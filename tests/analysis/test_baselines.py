@@ -5,8 +5,8 @@ import pyarrow as pa
 import pytest
 
 from alqa.analysis.baselines import Lead, constant_answers, metrics_on
+from alqa.analysis.bootstrap import Scorer
 from alqa.analysis.groups import Groups
-from alqa.analysis.scoring import Scorer
 from tests.support import COLUMNS, pairs, questions, task
 
 

@@ -10,8 +10,8 @@ from matplotlib.figure import Figure
 
 from alqa.analysis.figures.chart import theme
 from alqa.analysis.figures.fonts import OWN, families_for
-from alqa.analysis.findings import Findings
 from alqa.analysis.report import names_in
+from alqa.analysis.results import StudyResults
 from tests.analysis.simulated import experiment, write_study
 
 
@@ -48,7 +48,7 @@ def test_as_few_fonts_as_show_the_text(text, others):
 
 
 def test_a_studys_names_are_drawn_in_them(tmp_path):
-    findings = Findings(write_study(tmp_path, {"巴士": experiment(strategies=["random", "รถ"])}))
-    with theme(names_in(findings)):
+    results = StudyResults(write_study(tmp_path, {"巴士": experiment(strategies=["random", "รถ"])}))
+    with theme(names_in(results)):
         text = Figure(dpi=72).text(0, 0, "巴士รถ", size=10)
         assert text.get_window_extent().width == pytest.approx(4 * 50, abs=2)

@@ -5,8 +5,8 @@ import pyarrow as pa
 import pytest
 from scipy import stats
 
+from alqa.analysis.bootstrap import Scorer
 from alqa.analysis.groups import Groups, as_groups, resample
-from alqa.analysis.scoring import Scorer
 
 
 def test_equal_groups_have_students_freedom_and_bessels_correction():

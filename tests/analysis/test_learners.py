@@ -6,9 +6,8 @@ import pytest
 from scipy import stats
 
 from alqa.analysis.comparison import compare_learners
-from alqa.analysis.findings import Findings
-from alqa.analysis.page import page
-from alqa.analysis.report import all_charts, all_tables
+from alqa.analysis.report import all_charts, all_tables, page
+from alqa.analysis.results import StudyResults
 from alqa.analysis.summary import summary
 from tests.analysis.simulated import experiment, write_study
 from tests.analysis.test_comparison import arm, flat
@@ -54,7 +53,7 @@ def folder(tmp_path_factory):
 
 
 def test_the_report_and_the_summary_judge_the_learners(folder):
-    text = page(Findings(folder), [], [])
+    text = page(StudyResults(folder), [], [])
     assert re.search(r"Learner 007 is better than top with random \(\+2\d\.\d\d\), margin", text)
     assert "drop / 007, margin, seed 1: from round 2" in text
     lines = summary(folder)
@@ -65,12 +64,12 @@ def test_the_report_and_the_summary_judge_the_learners(folder):
 
 
 def test_each_learner_has_its_own_files_and_numbers(folder):
-    findings = Findings(folder)
-    charts = {chart.name: chart for chart in all_charts(findings)}
-    tables = {table.name: table for table in all_tables(findings)}
+    results = StudyResults(folder)
+    charts = {chart.name: chart for chart in all_charts(results)}
+    tables = {table.name: table for table in all_tables(results)}
     assert {"wins-drop-top", "wins-drop-007", "learners-f1-drop"} <= {*charts, *tables}
     random, _ = charts["learners-none-drop"].figure.axes
-    last = findings["metrics"].query("round == 2 and metric == 'f1' and strategy == 'random'")
+    last = results["metrics"].query("round == 2 and metric == 'f1' and strategy == 'random'")
     for learner, line in zip(LEARNERS, random.lines, strict=False):
         rows = tables[f"comparison-f1-drop-{learner}"].data.set_index("strategy")
         expected = last.loc[last["learner"] == learner, "value"].mean()
@@ -91,8 +90,8 @@ def test_each_learner_has_its_own_files_and_numbers(folder):
 )
 def test_published_numbers_stand_beside_each_learner(tmp_path, paper, name, settings, table, rows):
     settings = {"strategies": ["random", "least_confidence"], "learners": LEARNERS} | settings
-    findings = Findings(write_study(tmp_path, {name: experiment(**settings)}, paper=paper))
-    data = next(each.data for each in all_tables(findings) if each.name == table)
+    results = StudyResults(write_study(tmp_path, {name: experiment(**settings)}, paper=paper))
+    data = next(each.data for each in all_tables(results) if each.name == table)
     assert data["learner"].value_counts().to_dict() == dict.fromkeys(LEARNERS, rows)
 
 
@@ -102,8 +101,8 @@ def test_no_two_cases_share_a_file(tmp_path):
         "a-b": experiment("translation", learners={"c": 0}),
         "a-b-c": experiment(),
     }
-    findings = Findings(write_study(tmp_path, datasets))
-    for drawn in (all_charts(findings), all_tables(findings)):
+    results = StudyResults(write_study(tmp_path, datasets))
+    for drawn in (all_charts(results), all_tables(results)):
         names = [each.name for each in drawn]
         assert len(set(names)) == len(names)
 
@@ -112,11 +111,13 @@ def test_learners_without_results_get_no_verdict(tmp_path):
     write_study(tmp_path, {"drop": experiment(learners=LEARNERS)})
     for path in tmp_path.glob("*.csv"):
         path.unlink()
-    assert "No verdict for 2 comparisons: no seed has finished." in page(Findings(tmp_path), [], [])
+    assert "No verdict for 2 comparisons: no seed has finished." in page(
+        StudyResults(tmp_path), [], []
+    )
     assert re.search(r"margin +007 +top .*unfinished", summary(tmp_path))
 
 
 def test_a_study_without_learners_gains_no_column(tmp_path):
     settings = experiment(filters=["none", "unique_context"])
-    findings = Findings(write_study(tmp_path, {"drop": settings}, paper="lin2024"))
-    assert not any("learner" in table.data for table in all_tables(findings))
+    results = StudyResults(write_study(tmp_path, {"drop": settings}, paper="lin2024"))
+    assert not any("learner" in table.data for table in all_tables(results))

@@ -7,9 +7,8 @@ import subprocess
 import pandas as pd
 import pytest
 
-from alqa.analysis.findings import Findings
-from alqa.analysis.page import page
-from alqa.analysis.report import all_charts, all_tables
+from alqa.analysis.report import all_charts, all_tables, page
+from alqa.analysis.results import StudyResults
 from alqa.analysis.tables.names import paper_name
 from alqa.analysis.tables.table import Table
 from tests.analysis.simulated import experiment, write_study
@@ -22,21 +21,21 @@ STRATEGIES = ["random", "badge", "least_confidence_dropout", *OWN, "full"]
 
 
 @pytest.fixture(scope="module")
-def findings(tmp_path_factory):
+def results(tmp_path_factory):
     settings = experiment(strategies=STRATEGIES, filters=["none", "unique_embedding"], seeds=4)
     missing = [("a", "badge", "none", 0, 1)]
     gains = {"badge": 20, "least_confidence_dropout": -30}
     folder = tmp_path_factory.mktemp("paper")
-    return Findings(write_study(folder, {"a": settings}, missing=missing, gains=gains))
+    return StudyResults(write_study(folder, {"a": settings}, missing=missing, gains=gains))
 
 
 @pytest.fixture(scope="module")
-def files(findings):
-    tables = [table.files() for table in all_tables(findings) if len(table.data)]
+def files(results):
+    tables = [table.files() for table in all_tables(results) if len(table.data)]
     return {name: content.decode() for each in tables for name, content in each.items()}
 
 
-def test_the_best_score_is_bold_with_its_ties_and_without_the_whole_pool(findings):
+def test_the_best_score_is_bold_with_its_ties_and_without_the_whole_pool(results):
     shown = {
         "Strategy": ["a", "b", "c", "d", "full"],
         "Final": ["9.50 ± 1.00", "10.25 ± 0.10", "10.25", "–", "90.00"],
@@ -47,7 +46,7 @@ def test_the_best_score_is_bold_with_its_ties_and_without_the_whole_pool(finding
     _, markdown, latex = (content.decode() for content in table.files().values())
     assert re.findall(r"\*\*(.*?)\*\*", markdown) == ["10.25 ± 0.10", "10.25"]
     assert re.findall(r"\\textbf{\\boldmath (.*?)}", latex) == [r"10.25 $\pm$ 0.10", "10.25"]
-    html = page(findings, [], [table])
+    html = page(results, [], [table])
     assert re.findall("<b>([^<]*)</b></td>", html) == ["10.25 ± 0.10", "10.25"]
 
 
@@ -77,7 +76,7 @@ def test_the_narrow_table_fits_one_of_two_columns_unscaled(files, tmp_path, size
     assert "Overfull" not in subprocess.check_output(command, cwd=tmp_path, text=True)
 
 
-def test_a_figures_note_is_in_the_report_and_not_in_the_picture(findings):
-    chart = next(all_charts(findings))
-    assert "Filled: better or worse" in page(findings, [chart.render()], [])
+def test_a_figures_note_is_in_the_report_and_not_in_the_picture(results):
+    chart = next(all_charts(results))
+    assert "Filled: better or worse" in page(results, [chart.render()], [])
     assert not chart.figure.get_supxlabel()

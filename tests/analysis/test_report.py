@@ -7,10 +7,10 @@ from html.parser import HTMLParser
 import matplotlib
 import pytest
 
-from alqa.analysis.figures.learning import budget_view
-from alqa.analysis.figures.looks import panels_of, strategy_looks
-from alqa.analysis.findings import Findings
+from alqa.analysis.figures.learning_curves import budget_view
+from alqa.analysis.figures.styles import panels_of, strategy_styles
 from alqa.analysis.report import all_charts, all_tables, draw, replace_outputs
+from alqa.analysis.results import StudyResults
 from alqa.analysis.summary import summary
 from alqa.analysis.tables.table import latex, markdown
 from alqa.core.errors import InputError
@@ -149,7 +149,7 @@ def test_an_unfinished_study_is_marked_everywhere(drawn):
 
 
 def test_an_unfinished_line_averages_the_same_seeds_all_along(drawn):
-    view = budget_view(Findings(drawn).cases[0])
+    view = budget_view(StudyResults(drawn).cases[0])
     assert view.runs("margin", "none")["seed"].tolist() == [0, 0, 0, 2, 2, 2, 3, 3, 3]
     assert view.shortfall("margin", "none") == "3 of 4 seeds"
     assert view.shortfall("bald", "none") == "2 of 4 seeds, to round 1"
@@ -160,7 +160,7 @@ def test_a_legend_names_only_the_lines_that_are_drawn(tmp_path):
     settings = experiment("qa", ["random", "margin", "bald"], 2)
     missing = [("drop", "bald", "none", seed, 0) for seed in range(2)]
     write_study(tmp_path, {"drop": settings}, missing=missing)
-    curves = next(each for each in all_charts(Findings(tmp_path)) if each.name == "curves")
+    curves = next(each for each in all_charts(StudyResults(tmp_path)) if each.name == "curves")
     (legend,) = curves.figure.legends
     assert [text.get_text() for text in legend.get_texts()] == ["random", "margin"]
 
@@ -177,7 +177,7 @@ def test_a_study_without_results_is_drawn_and_borrows_no_number(tmp_path, paper,
     draw(tmp_path)
     assert (tmp_path / "curves.png").exists()
     assert "no seed has finished" in Page(tmp_path).text
-    for table in all_tables(Findings(tmp_path)):
+    for table in all_tables(StudyResults(tmp_path)):
         assert table.data.filter(regex="^(final|aubc|difference)").isna().all(axis=None)
 
 
@@ -193,9 +193,9 @@ def test_a_study_without_results_is_drawn_and_borrows_no_number(tmp_path, paper,
     ids=str,
 )
 def test_unusual_studies_have_tables_and_charts(tmp_path, settings):
-    findings = Findings(write_study(tmp_path, {"007": experiment(**settings)}))
-    assert "curves" in [chart.name for chart in all_charts(findings)]
-    assert all(table.files() for table in all_tables(findings) if len(table.data))
+    results = StudyResults(write_study(tmp_path, {"007": experiment(**settings)}))
+    assert "curves" in [chart.name for chart in all_charts(results)]
+    assert all(table.files() for table in all_tables(results) if len(table.data))
     assert summary(tmp_path).startswith("007: ")
 
 
@@ -214,10 +214,10 @@ def test_bad_folders_are_refused_in_one_line(tmp_path, read):
 
 def test_every_strategy_has_its_own_lasting_colour():
     names = [*THESIS, "huds", "huds-0", "huds-0.25", "huds-0.75", "huds-1", "mine"]
-    looks = strategy_looks(names)
-    assert len({looks[name]["color"] for name in names}) == len(names)
-    assert strategy_looks(reversed(names)) == looks
-    assert strategy_looks(["mine"])["mine"] == strategy_looks(["bald", "mine"])["mine"]
+    styles = strategy_styles(names)
+    assert len({styles[name]["color"] for name in names}) == len(names)
+    assert strategy_styles(reversed(names)) == styles
+    assert strategy_styles(["mine"])["mine"] == strategy_styles(["bald", "mine"])["mine"]
 
 
 def test_many_strategies_are_spread_over_panels():

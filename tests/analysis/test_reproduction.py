@@ -1,4 +1,4 @@
-"""The papers' tables and figures, on simulated findings."""
+"""The papers' tables and figures, on simulated results."""
 
 import re
 from pathlib import Path
@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from alqa.analysis.csv_files import read_csv
-from alqa.analysis.findings import Findings
 from alqa.analysis.report import all_charts, all_tables, draw
+from alqa.analysis.results import StudyResults
 from alqa.analysis.scenarios import fit, simulate
 from alqa.core.files import read_json, write_json
 from tests.analysis.simulated import experiment, write_paper, write_study
@@ -24,7 +24,9 @@ def named_files(paper):
 @pytest.fixture(scope="module")
 def papers(tmp_path_factory):
     return {
-        paper: Findings(write_paper(tmp_path_factory.mktemp(paper), paper, ["random", "bald"], 3))
+        paper: StudyResults(
+            write_paper(tmp_path_factory.mktemp(paper), paper, ["random", "bald"], 3)
+        )
         for paper in SECTIONS
     }
 
@@ -32,14 +34,14 @@ def papers(tmp_path_factory):
 @pytest.fixture(scope="module")
 def tables(papers):
     return {
-        paper: {table.name: table.data for table in all_tables(findings) if len(table.data)}
-        for paper, findings in papers.items()
+        paper: {table.name: table.data for table in all_tables(results) if len(table.data)}
+        for paper, results in papers.items()
     }
 
 
-def finals(findings, metric):
+def finals(results, metric):
     """Straight from metrics.csv."""
-    rows = findings["metrics"].query("round == 2 and filter == 'none'")
+    rows = results["metrics"].query("round == 2 and filter == 'none'")
     return rows[rows["metric"] == metric].groupby(["dataset", "strategy"])["value"].mean()
 
 
@@ -93,7 +95,7 @@ def test_bleu_is_compared_with_the_right_arms(papers, tables):
 def test_published_numbers_need_a_paper(tmp_path):
     path = write_study(tmp_path, {"squad": experiment()}, paper="lin2024") / "study.json"
     write_json(path, read_json(path) | {"paper": None})
-    assert not any("published" in table.name for table in all_tables(Findings(tmp_path)))
+    assert not any("published" in table.name for table in all_tables(StudyResults(tmp_path)))
 
 
 def test_only_synthesis_makes_up_points_and_every_scenario_learns(papers):

@@ -7,9 +7,9 @@ import pandas as pd
 import pytest
 
 from alqa.analysis.csv_files import write_csv
-from alqa.analysis.findings import Findings
 from alqa.analysis.groups import Groups
-from alqa.analysis.tables.savings import savings
+from alqa.analysis.results import StudyResults
+from alqa.analysis.tables.comparisons import savings
 from alqa.workflow.results.rows import saving_rows
 from alqa.workflow.results.run_summary import values_marked
 from tests.analysis.simulated import experiment as simulated
@@ -69,7 +69,7 @@ def test_it_is_withheld_until_the_rival_has_risen_and_with_too_few_seeds():
 def test_the_table(tmp_path):
     write_study(tmp_path, {"a": simulated(strategies=["random", "margin", "plain"], rounds=3)})
     write_csv(rows_of(RANDOM, MARGIN, PLAIN).assign(dataset="a"), tmp_path / "savings.csv")
-    (table,) = savings(Findings(tmp_path).cases[0])
+    (table,) = savings(StudyResults(tmp_path).cases[0])
     shown = table.shown.set_index("Strategy").map(lambda cell: cell.split()[0])
     assert list(shown) == [
         *("At 10 questions", "At 20 questions", "At 40 questions"),

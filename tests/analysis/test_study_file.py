@@ -4,10 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from alqa.analysis.figures.learning import budget_view
-from alqa.analysis.findings import Findings
-from alqa.analysis.page import page
-from alqa.analysis.report import all_charts
+from alqa.analysis.figures.learning_curves import budget_view
+from alqa.analysis.report import all_charts, page
+from alqa.analysis.results import StudyResults
 from alqa.analysis.summary import summary
 from alqa.core.files import read_json, write_json
 from tests.analysis.simulated import amend, experiment, write_study
@@ -32,18 +31,18 @@ def as_format_1(folder: Path) -> Path:
 )
 def test_format_1_is_told_what_its_task_implied(tmp_path, task, labels):
     strategies = [{"name": "recommended", "use": "kmeans"}]
-    findings = Findings(as_format_1(write_study(tmp_path, {"a": experiment(task, strategies)})))
-    assert budget_view(findings.cases[0]).axis_labels == labels
-    assert findings.datasets[0].about["paid_by_word"] == (task == "translation")
-    assert "recommended stood for kmeans.<" in page(findings, [], [])
+    results = StudyResults(as_format_1(write_study(tmp_path, {"a": experiment(task, strategies)})))
+    assert budget_view(results.cases[0]).axis_labels == labels
+    assert results.datasets[0].about["paid_by_word"] == (task == "translation")
+    assert "recommended stood for kmeans.<" in page(results, [], [])
 
 
 def test_the_study_file_alone_says_how_a_data_set_is_worded(tmp_path):
     write_study(tmp_path, {"a": experiment()})
     amend(tmp_path, "a", unit="texts", paid_by_word=True, metric_names={"f1": "Field F1"})
-    findings = Findings(tmp_path)
-    assert budget_view(findings.cases[0]).axis_labels == ("Labelled texts", "Field F1 (0–100)")
-    assert {"curves-texts", "curves-words"} <= {chart.name for chart in all_charts(findings)}
+    results = StudyResults(tmp_path)
+    assert budget_view(results.cases[0]).axis_labels == ("Labelled texts", "Field F1 (0–100)")
+    assert {"curves-texts", "curves-words"} <= {chart.name for chart in all_charts(results)}
 
 
 def test_the_summary_speaks_of_recommended_once_it_means_another(tmp_path):
@@ -51,5 +50,5 @@ def test_the_summary_speaks_of_recommended_once_it_means_another(tmp_path):
     amend(tmp_path, "a", recommended={"ran": "kmeans", "today": "kmeans"})
     assert "recommended" not in summary(tmp_path)
     amend(tmp_path, "a", recommended={"ran": "kmeans", "today": "badge"})
-    for text in (summary(tmp_path), page(Findings(tmp_path), [], [])):
+    for text in (summary(tmp_path), page(StudyResults(tmp_path), [], [])):
         assert "recommended stood for kmeans. It now means badge." in text

@@ -5,7 +5,7 @@ import pytest
 from alqa.core import examples
 from alqa.core.errors import InputError
 from alqa.data.catalogue import locate
-from alqa.data.sources import store
+from alqa.data.loading import store
 from alqa.tasks.catalogue import read_experiment, task_of
 
 
@@ -29,9 +29,10 @@ def experiment():
             keys.setdefault("split", {"source": "unused", "test": 1})
         if task == "translation":
             keys.setdefault("languages", ["en", "de"])
+        model = "linear_svm" if task == "classification" else "m"
         budget = {"batch": 1, "rounds": 1}
         return read_experiment(
-            dict(task=task, model="m", seeds=0, strategies="random", budget=budget, **keys)
+            dict(task=task, model=model, seeds=0, strategies="random", budget=budget, **keys)
         )
 
     return make

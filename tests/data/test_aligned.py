@@ -2,9 +2,9 @@ import gzip
 
 import pytest
 
-from alqa.data import readers
 from alqa.data.catalogue import locate
-from alqa.data.sources import store
+from alqa.data.loading import store
+from alqa.data.readers import records
 from alqa.tasks.catalogue import task_of
 
 
@@ -26,7 +26,7 @@ def test_only_a_line_feed_ends_a_line(inside, read):
 
 
 def test_a_blank_side_drops_the_pair_and_shifts_nothing(read, monkeypatch):
-    monkeypatch.setattr(readers, "BATCH_ROWS", 2)
+    monkeypatch.setattr(records, "BATCH_ROWS", 2)
     table, facts = read("one\n \nthree\nfour\n", "\nzwei\ndrei\nvier\n")
     assert table["source"].to_pylist() == ["three", "four"]
     assert table["target"].to_pylist() == ["drei", "vier"]
@@ -37,7 +37,7 @@ def test_a_blank_side_drops_the_pair_and_shifts_nothing(read, monkeypatch):
 def test_different_lengths_give_both_counts_and_leave_no_file(
     write, experiment, refusal, tmp_path, monkeypatch
 ):
-    monkeypatch.setattr(readers, "BATCH_ROWS", 1)
+    monkeypatch.setattr(records, "BATCH_ROWS", 1)
     write("own.en", "a\nb\nc\nd\n")
     write("own.de", "a\nb\n")
     source = locate("own", task_of(experiment("translation")), tmp_path, tmp_path)

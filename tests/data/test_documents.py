@@ -116,7 +116,7 @@ def test_scanned_pages_among_others_get_a_warning(tmp_path):
     lease.save(tmp_path / "a.pdf")
     found, tally = read(tmp_path)
     (note,) = tally.notes
-    assert "1 of 4 pages, first page 2, are only pictures" in note
+    assert "1 of 4 pages, first page 2, is only a picture" in note
     last = found["a.pdf"].text.index("The tenant")
     assert found["a.pdf"].place(last, last + 1).startswith("page 3,")
 

@@ -5,7 +5,7 @@ import pytest
 from sklearn.metrics import pairwise_distances
 
 from alqa.core.errors import InputError
-from alqa.data import near_repeats
+from alqa.data import splits
 from alqa.data.splits import pool_and_test
 from tests.data.test_splits import sentences, table_of
 from tests.support import COLUMNS, task
@@ -32,8 +32,8 @@ def test_they_are_dropped_and_counted(share, first):
 def test_the_overlap_is_jaccards_in_parts_of_any_size(monkeypatch):
     holds = np.random.default_rng(0).random((30, 12)) < 0.4
     table = sentences(" ".join(f"w{at} w{at}" for at in np.flatnonzero(row)) for row in holds)
-    monkeypatch.setattr(near_repeats, "PAIRS_AT_ONCE", 80)
-    found = near_repeats.overlaps(table[:10], table[10:], COLUMNS["translation"])
+    monkeypatch.setattr(splits, "PAIRS_AT_ONCE", 80)
+    found = splits.overlaps(table[:10], table[10:], COLUMNS["translation"])
     expected = 1 - pairwise_distances(holds[:10], holds[10:], metric="jaccard").min(axis=1)
     np.testing.assert_allclose(found, expected)
 

@@ -61,7 +61,7 @@ def test_the_first_listed_span_need_not_be_the_earliest(read):
 def test_a_shifted_mrqa_span_is_kept_with_a_warning(read):
     (row,), facts = read("a.jsonl", mrqa(detected("Paris", [1, 4])))
     assert row["spans"] == [[1, 5]]
-    assert "1 questions have no span that reads as their answer" in facts["warnings"][0]
+    assert "in one case, questions have no span that reads as their answer" in facts["warnings"][0]
 
 
 def test_an_mrqa_answer_without_a_valid_span_is_found_as_whole_words(read):

@@ -8,7 +8,7 @@ from alqa.core import examples
 from alqa.core.examples import count_words
 from alqa.core.settings import Strategy
 from alqa.data.catalogue import locate
-from alqa.data.sources import store
+from alqa.data.loading import store
 from alqa.loop.round import Round, initial_rows
 from alqa.loop.scoring import score
 from alqa.loop.selection import Selector, fixed_embeddings, gather, select

@@ -7,7 +7,7 @@ import pytest
 
 from alqa.core import examples
 from alqa.core.errors import InputError
-from alqa.data.sources import store
+from alqa.data.loading import store
 from alqa.loop.oracles import oracle_of
 from alqa.loop.round import NO_ROWS, Round
 from alqa.loop.training import StartingModel, training_examples

@@ -110,7 +110,7 @@ def test_rows_scored_minus_infinity_come_last():
         ("def pick(e): ...", "one number for each of the 3 rows"),
         ("def pick(e): return [2, 0]", "one number for each of the 3 rows"),
         ("def pick(e): return [1, float('nan'), 1]", "score for row 1 is NaN"),
-        ("def pick(e, picker): picker.pick(0, 1)", "stopped after 1 picks"),
+        ("def pick(e, picker): picker.pick(0, 1)", "stopped after pick 1"),
         ("def pick(e, picker): picker.pick(0, 1); picker.pick(0, 1)", "not among picker.open"),
         ("def pick(e, picker): picker.pick(-1, 1)", "not among picker.open"),
         ("def pick(e, picker): [picker.pick(row, 1) for row in range(3)]", "beyond the budget"),

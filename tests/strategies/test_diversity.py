@@ -65,7 +65,7 @@ def test_kmeans_repeats_whatever_the_openmp_threads(monkeypatch):
 @pytest.mark.parametrize("update_after", [{}, {"REJECTIONS": 1}, {"RECENT": 1}])
 def test_badge_starts_from_the_longest_and_draws_by_squared_distance(monkeypatch, update_after):
     for name, count in update_after.items():
-        monkeypatch.setattr(f"alqa.strategies.machinery.seeding.{name}", count)
+        monkeypatch.setattr(f"alqa.strategies.machinery.clustering.{name}", count)
     positions = [10, 0, 1, 4, 7]
     draws = 3000
     seen = Counter(

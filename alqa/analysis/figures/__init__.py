@@ -1,1 +1,1 @@
-"""Each kind of figure, as a function from findings to charts."""
+"""Each kind of figure, as a function from results to charts."""

@@ -8,16 +8,16 @@ from matplotlib.axes import Axes
 from matplotlib.lines import AxLine
 
 from alqa.analysis.figures.chart import Chart, grid, label_edges
-from alqa.analysis.figures.looks import Look
-from alqa.analysis.findings import Case, Dataset
-from alqa.analysis.wording import file_stem
+from alqa.analysis.figures.styles import Style
+from alqa.analysis.formatting import file_stem
+from alqa.analysis.results import Case, Dataset
 
 STEPS = 6
 AXES = ("First feature", "Second feature")
-CLASSES: list[Look] = [{"color": "#9ECAE1", "marker": "o"}, {"color": "#F3CF8B", "marker": "s"}]
-LABELLED: Look = {"color": "black", "marker": "o", "markerfacecolor": "none", "linestyle": ""}
-QUERIED: Look = {"color": "#CC3311", "marker": "X", "markersize": 6.5, "linestyle": ""}
-BOUNDARY: Look = {"color": "black"}
+CLASSES: list[Style] = [{"color": "#9ECAE1", "marker": "o"}, {"color": "#F3CF8B", "marker": "s"}]
+LABELLED: Style = {"color": "black", "marker": "o", "markerfacecolor": "none", "linestyle": ""}
+QUERIED: Style = {"color": "#CC3311", "marker": "X", "markersize": 6.5, "linestyle": ""}
+BOUNDARY: Style = {"color": "black"}
 
 
 def steps(case: Case) -> Iterator[Chart]:
@@ -75,11 +75,11 @@ def scenarios(dataset: Dataset) -> Iterator[Chart]:
     yield Chart(file_stem("scenarios", dataset.name), title, note, figure, dataset.name)
 
 
-def legend(points: pd.DataFrame, labelled: str, queried: str) -> dict[str, Look]:
+def legend(points: pd.DataFrame, labelled: str, queried: str) -> dict[str, Style]:
     labels = sorted(set(points["label"]))
     classes = {
-        f"class {label}": look | {"linestyle": ""}
-        for label, look in zip(labels, CLASSES, strict=False)
+        f"class {label}": style | {"linestyle": ""}
+        for label, style in zip(labels, CLASSES, strict=False)
     }
     return classes | {labelled: LABELLED, queried: QUERIED, "boundary": BOUNDARY}
 
@@ -87,8 +87,8 @@ def legend(points: pd.DataFrame, labelled: str, queried: str) -> dict[str, Look]
 def plot(
     ax: Axes, points: pd.DataFrame, labelled: np.ndarray, queried: np.ndarray, model: np.ndarray
 ) -> None:
-    for (_, members), look in zip(points.groupby("label"), CLASSES, strict=False):
-        ax.plot(members["x"], members["y"], linestyle="", markersize=2.5, rasterized=True, **look)
+    for (_, members), style in zip(points.groupby("label"), CLASSES, strict=False):
+        ax.plot(members["x"], members["y"], linestyle="", markersize=2.5, rasterized=True, **style)
     ax.plot(*labelled.T, **LABELLED)
     ax.plot(*queried.T, **QUERIED)
     ax.grid(False)

@@ -16,7 +16,7 @@ from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.lines import Line2D
 
 from alqa.analysis.figures.fonts import families_for
-from alqa.analysis.figures.looks import Look
+from alqa.analysis.figures.styles import Style
 
 MIN_WIDTH = 5.0
 """In inches, as are all sizes here."""
@@ -96,7 +96,7 @@ def grid(
     *,
     note: str = "",
     heading: str = "",
-    legend: dict[str, Look] | None = None,
+    legend: dict[str, Style] | None = None,
     columns: int | None = None,
     size: tuple[float, float] = (2.4, 2.1),
     shared: bool = False,
@@ -126,7 +126,7 @@ def grid(
         axes[index - columns].tick_params(labelbottom=True)
     if legend:
         figure.legend(
-            [Line2D([], [], **look) for look in legend.values()],
+            [Line2D([], [], **style) for style in legend.values()],
             labels,
             title=heading,
             loc="outside upper center",

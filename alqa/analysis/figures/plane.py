@@ -8,14 +8,14 @@ from matplotlib.colors import Normalize
 from matplotlib.ticker import MaxNLocator
 
 from alqa.analysis.figures.chart import Chart, grid, label_edges
-from alqa.analysis.figures.looks import Look
-from alqa.analysis.findings import Case
+from alqa.analysis.figures.styles import Style
+from alqa.analysis.results import Case
 
 AXES = ("Uncertainty (0–1)", "Diversity (0–1)")
 DOTS = {"x": "uncertainty", "y": "diversity", "s": 9, "linewidth": 0, "rasterized": True}
 
 
-def planes(case: Case, looks: dict[str, Look]) -> Iterator[Chart]:
+def planes(case: Case, styles: dict[str, Style]) -> Iterator[Chart]:
     rows = case["plane"]
     strategies = [name for name in case.strategies if name in set(rows["strategy"])]
     if not strategies:
@@ -27,7 +27,7 @@ def planes(case: Case, looks: dict[str, Look]) -> Iterator[Chart]:
     for ax, name, own in zip(axes, strategies, scored, strict=True):
         first = own[own["round"] == 1]
         sns.scatterplot(first, color="0.82", ax=ax, **DOTS)
-        sns.scatterplot(first[first["selected"]], color=looks[name]["color"], ax=ax, **DOTS)
+        sns.scatterplot(first[first["selected"]], color=styles[name]["color"], ax=ax, **DOTS)
     label_edges(axes, *AXES)
     title = f"{case.label}: what each strategy selects"
     yield Chart(case.stem("selection"), title, note, figure, case.name)

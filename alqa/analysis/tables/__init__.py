@@ -1,1 +1,1 @@
-"""Each kind of table, as a function from findings to tables."""
+"""Each kind of table, as a function from results to tables."""

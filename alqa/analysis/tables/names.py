@@ -1,9 +1,9 @@
-"""How a paper writes the built-in strategies and filters."""
+"""How a paper spells the built-in strategies and filters."""
 
 from itertools import product
 
-from alqa.analysis.findings import Findings
-from alqa.analysis.wording import arm_name
+from alqa.analysis.formatting import arm_name
+from alqa.analysis.results import StudyResults
 from alqa.core.settings import FULL
 
 SPELLINGS = {
@@ -34,15 +34,15 @@ def in_words(name: str) -> str:
     return name.replace("_", " ")
 
 
-def paper_names(findings: Findings) -> dict[str, str]:
+def paper_names(results: StudyResults) -> dict[str, str]:
     """For every strategy and arm, by its id."""
     uses: dict[str, set[str]] = {}
-    for dataset in findings.datasets:
+    for dataset in results.datasets:
         for strategy in dataset.settings["strategies"]:
             uses.setdefault(strategy["name"], set()).add(strategy["use"])
     return {
         arm_name(strategy, name): arm_name(paper_name(strategy, uses[strategy]), in_words(name))
-        for strategy, name in product(uses, ["none", *findings.filters])
+        for strategy, name in product(uses, ["none", *results.filters])
     }
 
 

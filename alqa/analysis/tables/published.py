@@ -6,10 +6,10 @@ from pathlib import Path
 import pandas as pd
 
 from alqa.analysis.csv_files import read_csv
-from alqa.analysis.findings import ARM, CASE, Findings
+from alqa.analysis.results import ARM, CASE, StudyResults
+from alqa.analysis.tables.costs import extra_contexts, seconds
+from alqa.analysis.tables.datasets import sizes
 from alqa.analysis.tables.scores import LABELS_SAVED, all_arms, dagger_note, daggers, with_full
-from alqa.analysis.tables.setup import sizes
-from alqa.analysis.tables.spending import extra_contexts, seconds
 from alqa.analysis.tables.table import Table, arm_names, by_dataset, case_names, cells, mean_and_sd
 from alqa.core.settings import FULL
 
@@ -19,20 +19,20 @@ LIN_AREA = "Its F1 is the area under the curve, so the difference is our area mi
 AZEEMI_BASELINES = {"random": "random", "uncertainty": "nsp", "diversity": "idds"}
 
 
-def published(findings: Findings) -> Iterator[Table]:
+def published(results: StudyResults) -> Iterator[Table]:
     kinds = {
         "lin2024": [lin_sizes, lin_scores, lin_query_times, lin_contexts],
         "azeemi2025": [azeemi_bleu],
         "gissin": [gissin_savings],
     }
-    for kind in kinds.get(findings.study["paper"], []):
-        yield from kind(findings)
+    for kind in kinds.get(results.study["paper"], []):
+        yield from kind(results)
 
 
-def lin_sizes(findings: Findings) -> Iterator[Table]:
+def lin_sizes(results: StudyResults) -> Iterator[Table]:
     theirs = read_csv(FOLDER / "lin2024_datasets.csv").drop(columns="setting")
     theirs = theirs.rename(columns={"unique_contexts_in_pool": "pool_contexts"})
-    rows = sizes(findings).merge(theirs, on="dataset", suffixes=("", "_published"))
+    rows = sizes(results).merge(theirs, on="dataset", suffixes=("", "_published"))
     shown = {"Data set": rows["dataset"]}
     for name in ("pool", "pool_contexts", "labelled", "test"):
         rows[f"{name}_difference"] = rows[name] - rows[f"{name}_published"]
@@ -42,11 +42,11 @@ def lin_sizes(findings: Findings) -> Iterator[Table]:
     yield Table("published-datasets", title, caption, rows, pd.DataFrame(shown))
 
 
-def lin_arms(findings: Findings) -> pd.DataFrame:
+def lin_arms(results: StudyResults) -> pd.DataFrame:
     theirs = read_csv(FOLDER / "lin2024_f1.csv").drop(columns="table")
     theirs = theirs.rename(columns={"f1": "published", "sd": "published_sd"})
     columns = [*CASE, *ARM, "seeds", "unfinished", "aubc", "aubc_sd", "final", "final_sd"]
-    ours = all_arms(findings)[columns]
+    ours = all_arms(results)[columns]
     rows = ours[ours["dataset"].isin(theirs["dataset"])].merge(theirs, how="left")
     comparable = rows["aubc"].where(rows["strategy"] != FULL, rows["final"])
     return rows.assign(difference=comparable - rows["published"])
@@ -62,9 +62,9 @@ def lin_columns(rows: pd.DataFrame) -> dict[str, pd.Series]:
     }
 
 
-def lin_scores(findings: Findings) -> Iterator[Table]:
-    arms = lin_arms(findings)
-    for case in findings.cases:
+def lin_scores(results: StudyResults) -> Iterator[Table]:
+    arms = lin_arms(results)
+    for case in results.cases:
         rows = arms[(arms["dataset"] == case.name) & (arms["learner"] == case.learner)]
         if rows.empty:
             continue
@@ -76,10 +76,10 @@ def lin_scores(findings: Findings) -> Iterator[Table]:
         yield Table(stem, title, caption + dagger_note(rows), rows, shown, case.name, ranked)
 
 
-def lin_query_times(findings: Findings) -> Iterator[Table]:
+def lin_query_times(results: StudyResults) -> Iterator[Table]:
     theirs = read_csv(FOLDER / "lin2024_query_hours.csv").assign(filter="none")
-    rows = lin_arms(findings).merge(theirs.rename(columns={"hours": "hours_published"}))
-    by_case = {(each.name, each.learner): seconds(each) for each in findings.cases}
+    rows = lin_arms(results).merge(theirs.rename(columns={"hours": "hours_published"}))
+    by_case = {(each.name, each.learner): seconds(each) for each in results.cases}
     times = pd.concat(by_case, names=CASE)
     hours = (times["score"] + times["select"]).rename("hours") / 3600
     rows = rows.join(hours, on=[*CASE, *ARM])
@@ -93,10 +93,10 @@ def lin_query_times(findings: Findings) -> Iterator[Table]:
     yield Table("published-bald", "BALD against BatchBALD", caption, rows, pd.DataFrame(shown))
 
 
-def lin_contexts(findings: Findings) -> Iterator[Table]:
+def lin_contexts(results: StudyResults) -> Iterator[Table]:
     theirs = read_csv(FOLDER / "lin2024_extra_contexts.csv").assign(filter="unique_context")
     theirs = theirs.rename(columns={"extra_unique_contexts": "extra_contexts_published"})
-    rows = pd.concat([extra_contexts(each) for each in findings.cases]).merge(theirs)
+    rows = pd.concat([extra_contexts(each) for each in results.cases]).merge(theirs)
     rows["extra_contexts_difference"] = rows["extra_contexts"] - rows["extra_contexts_published"]
     shown = by_dataset(rows, side_by_side(rows, "extra_contexts", ".0f") + daggers(rows))
     caption = f"Ours / published (difference). {LIN}{dagger_note(rows)}"
@@ -104,11 +104,11 @@ def lin_contexts(findings: Findings) -> Iterator[Table]:
     yield Table("published-contexts", title, caption, rows, shown)
 
 
-def azeemi_bleu(findings: Findings) -> Iterator[Table]:
+def azeemi_bleu(results: StudyResults) -> Iterator[Table]:
     theirs = read_csv(FOLDER / "azeemi2025_bleu.csv").rename(columns={"bleu": "published"})
     theirs.loc[theirs["batch"] == 5000, "dataset"] += "-5000"
     theirs["row"] = theirs.pop("strategy").replace(AZEEMI_BASELINES)
-    ours = all_arms(findings).query("filter == 'none'")
+    ours = all_arms(results).query("filter == 'none'")
     ours = ours[[*CASE, "strategy", "seeds", "unfinished", "final", "final_sd"]]
     baselines = ours[ours["strategy"].isin(AZEEMI_BASELINES.values())]
     unfinished = baselines.groupby(CASE)["unfinished"].transform("any")
@@ -136,11 +136,11 @@ def azeemi_bleu(findings: Findings) -> Iterator[Table]:
     yield Table("published-bleu", "Beside the published BLEU", caption, rows, pd.DataFrame(shown))
 
 
-def gissin_savings(findings: Findings) -> Iterator[Table]:
+def gissin_savings(results: StudyResults) -> Iterator[Table]:
     theirs = read_csv(FOLDER / "gissin_labels_saved.csv").assign(filter="none")
     ours = pd.concat(
         with_full(each, metric).assign(metric_name=each.metric_name(metric))
-        for each in findings.cases
+        for each in results.cases
         for metric in each.metrics
     )
     rows = ours.merge(theirs[["dataset", *ARM]]).merge(theirs, how="left")

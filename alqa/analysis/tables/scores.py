@@ -5,10 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from alqa.analysis.findings import ARM, CASE, Case, Findings
+from alqa.analysis.formatting import file_stem
+from alqa.analysis.results import ARM, CASE, Case, StudyResults
 from alqa.analysis.tables.names import in_words
 from alqa.analysis.tables.table import NarrowTable, Table, arm_names, by_dataset, cells, mean_and_sd
-from alqa.analysis.wording import file_stem
 from alqa.core.settings import FULL
 
 DIFFERENCE = ("{difference:+z.2f}", " ({low:+z.2f} to {high:+z.2f})")
@@ -30,9 +30,9 @@ def with_full(case: Case, metric: str) -> pd.DataFrame:
     return rows.assign(unfinished=rows["seeds"] < case.seeds)
 
 
-def all_arms(findings: Findings) -> pd.DataFrame:
+def all_arms(results: StudyResults) -> pd.DataFrame:
     """Of every data set, in its main metric."""
-    return pd.concat([with_full(each, each.metric) for each in findings.cases], ignore_index=True)
+    return pd.concat([with_full(each, each.metric) for each in results.cases], ignore_index=True)
 
 
 def daggers(rows: pd.DataFrame) -> np.ndarray:
@@ -94,13 +94,13 @@ def narrow_comparison(case: Case) -> Iterator[Table]:
     yield NarrowTable(name, title, caption, rows, pd.DataFrame(shown), case.name, ("Final",))
 
 
-def across_datasets(findings: Findings) -> Iterator[Table]:
+def across_datasets(results: StudyResults) -> Iterator[Table]:
     """For each filter, every data set's final score and area."""
-    arms = all_arms(findings)
-    own = pd.concat([each.against_unfiltered() for each in findings.cases])
+    arms = all_arms(results)
+    own = pd.concat([each.against_unfiltered() for each in results.cases])
     own = own.set_index([*CASE, *ARM])[["difference", "verdict"]].add_prefix("filter_")
     arms = arms.join(own, on=[*CASE, *ARM])
-    metrics = ", ".join(dict.fromkeys(each.metric_name() for each in findings.datasets))
+    metrics = ", ".join(dict.fromkeys(each.metric_name() for each in results.datasets))
     for name, rows in arms.groupby("filter", sort=False):
         heading = "no filter" if name == "none" else in_words(name)
         caption = f"{metrics}: mean ± SD over seeds.{dagger_note(rows)}"

@@ -12,7 +12,7 @@ import pandas as pd
 from tabulate import tabulate
 
 from alqa.analysis.csv_files import csv_text
-from alqa.analysis.wording import ABSENT, arm_name, case_name
+from alqa.analysis.formatting import ABSENT, arm_name, case_name
 from alqa.core.settings import FULL
 
 LATEX = str.maketrans(

@@ -73,7 +73,8 @@ def read(path: Path, name: str, tally: Tally) -> Document:
             raise InputError(f"a scan, with pictures and no text: {ocr}, or remove it")
         raise InputError("it holds no text: remove it or, if it holds pictures of text, run OCR")
     if scanned:
-        what = f"{len(scanned)} of {len(pages)} pages, first page {scanned[0]}, are only pictures"
+        only_pictures = "is only a picture" if len(scanned) == 1 else "are only pictures"
+        what = f"{len(scanned)} of {len(pages)} pages, first page {scanned[0]}, {only_pictures}"
         tally.doubt(printable(path), f"{what}: if they are scans, {ocr}", "documents have scans")
     starts = accumulate((len(text) + len(BETWEEN_PAGES) for text in texts[:-1]), initial=0)
     has_pages = path.suffix.lower() == ".pdf"

@@ -1,21 +1,7 @@
 """One module a format, each with `read(source, tally)`.
 
-It yields tables in the task's schema. Where an example has no id of its own, the id is null.
-A format that people label in also has `items(source, tally)`, which yields the unlabelled too.
+`read` yields tables in the task's schema. Where an example has no id of its own, the id is null.
+A format that people label in also has `items(source, tally)`, which yields unlabelled items too.
+
+The formats share `columns`, `label_studio`, `records`, `spreadsheet` and `text`.
 """
-
-from collections.abc import Iterable, Iterator
-from itertools import islice
-from typing import Any
-
-import pyarrow as pa
-
-BATCH_ROWS = 10_000
-
-
-def in_batches(
-    rows: Iterable[dict[str, Any]], schema: pa.Schema, size: int = BATCH_ROWS
-) -> Iterator[pa.Table]:
-    rows = iter(rows)
-    while batch := list(islice(rows, size)):
-        yield pa.Table.from_pylist(batch, schema)

@@ -1,8 +1,9 @@
 """Two text files, in which line n of one translates line n of the other."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Collection, Iterator
 from functools import partial
-from itertools import zip_longest
+from itertools import islice, zip_longest
 from pathlib import Path
 
 import pyarrow as pa
@@ -10,11 +11,24 @@ import pyarrow as pa
 from alqa.core.errors import InputError
 from alqa.core.items import Entry, Item
 from alqa.core.tally import Tally
-from alqa.data.location import Source
-from alqa.data.readers import in_batches
-from alqa.data.readers.items import items_of
-from alqa.data.readers.markup import refuse_markup
+from alqa.data.formats import BILINGUAL, ITEMS, suffix_of
+from alqa.data.readers.records import in_batches, items_of
 from alqa.data.readers.text import lines
+from alqa.data.source import Source
+
+SUFFIXES = {
+    *(".xml", ".html", ".htm", ".xhtml", ".sgm", ".sgml", ".svg", ".dita", ".md", ".rst", ".tex"),
+    *(".srt", ".vtt", ".ass", ".ttml", ".tbx", ".ttx", ".sdlxliff", ".mqxliff", ".mxliff", ".rtf"),
+    *(".ts", ".resx", ".strings", ".xcstrings", ".properties", ".arb", ".ftl", ".ini", ".toml"),
+    *(".yaml", ".yml"),
+}
+FIRST_LINES = 50
+MARKUP = re.compile(
+    r"""\A\s*(?:<\?xml|<!DOCTYPE|<(?:html|tmx|xliff|refset|srcset)\b|\{\\rtf|WEBVTT)"""
+    r"""|\A\s*<[\w:-]+(?:\s+[\w:-]+=(?:"[^"]*"|'[^']*'))*\s*>\s*\n\s*<"""  # a root, and its child
+    r"""|^msgstr(?:\[0\])? "|^\d\d:\d\d:\d\d[,.]\d{3} --> """,
+    re.IGNORECASE | re.MULTILINE,
+)
 
 
 def read(source: Source, tally: Tally) -> Iterator[pa.Table]:
@@ -47,7 +61,8 @@ def pairs(source_file: Path, target_file: Path) -> Iterator[dict[str, str]]:
         elif source or target:  # blank lines after the end of the other file shift nothing
             counts = [sum(1 for _ in lines(path)) for path in (source_file, target_file)]
             raise InputError(
-                f"{source_file} has {counts[0]:,} lines and {target_file} has {counts[1]:,}: "
+                f"{source_file} has {counts[0]:,} line{'s' * (counts[0] != 1)} and "
+                f"{target_file} has {counts[1]:,}: "
                 "give each sentence one line in both"
             )
 
@@ -57,3 +72,13 @@ def sentences(path: Path) -> Iterator[str]:
         if number == 1 and "\n" not in line and "\r" in line.strip():
             raise InputError(f"{path}: its lines end in CR alone: save it with LF or CRLF")
         yield line.strip()
+
+
+def refuse_markup(path: Path, languages: Collection[str]) -> None:
+    """By its suffix, unless that is the code of a language, and by how it starts."""
+    suffix, start = suffix_of(path), "".join(islice(lines(path), FIRST_LINES))
+    if (suffix in SUFFIXES and suffix[1:] not in languages) or MARKUP.search(start):
+        raise InputError(
+            f"{path}: holds markup, and not one sentence a line: "
+            f"convert it to one of {', '.join([*BILINGUAL, *ITEMS])}, and name it so"
+        )

@@ -7,8 +7,8 @@ from alqa.core.items import Entry, Item
 from alqa.core.tally import Tally
 from alqa.data.bilingual.file import Segment, refuse
 from alqa.data.bilingual.formats import opened
-from alqa.data.location import Source
-from alqa.data.readers.items import items_of, labelled
+from alqa.data.readers.records import items_of, labelled
+from alqa.data.source import Source
 
 
 def items(source: Source, tally: Tally) -> Iterator[Item]:
@@ -19,7 +19,7 @@ def items(source: Source, tally: Tally) -> Iterator[Item]:
     if not source.inputs_only:
         refuse(path, file.mismatch)
         if drafts := sum(each.is_draft for each in file.segments if each.targets):
-            what = f"{drafts:,} translations are fuzzy or await review, and are still pending"
+            what = f"translations that are fuzzy or await review are still pending: {drafts:,}"
             tally.doubt(str(path), what, "files have translations that await review")
 
     def entries(segment: Segment) -> Iterator[Entry]:

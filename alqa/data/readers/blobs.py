@@ -6,8 +6,8 @@ import numpy as np
 import pyarrow as pa
 
 from alqa.core.tally import Tally
-from alqa.data.location import Source
-from alqa.data.readers.points import as_table
+from alqa.data.readers.features import as_table
+from alqa.data.source import Source
 
 POINTS = 1_000
 CENTRES = np.array([[-2.0, 0.0], [2.0, 0.0]])

@@ -1,14 +1,28 @@
 """Which column of a user's table holds what."""
 
-from collections.abc import Collection, Sequence
+import re
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
+from itertools import chain, islice
+from typing import Any, TypeVar
 
 from alqa.core.cells import column_name
 from alqa.core.errors import InputError
-from alqa.data.location import Source
+from alqa.core.items import text
+from alqa.data.source import Source
 
 NUMBERING = frozenset({"id", "no", "nr", "sl", "sn", "sr"})
 """Codes of languages, from Indonesian to Serbian, that also head a column of ids or row numbers."""
+FIRST_ROWS = 100
+NUMBER_OR_ID = re.compile(r"\S*\d\S*")
+Row = TypeVar("Row")
+
+
+def flat(record: Mapping[str, Any]) -> tuple[tuple[str, ...], list[Any]]:
+    """Plain names and their cells, with the hub's `translation: {en: …, de: …}` opened up."""
+    if isinstance(record.get("translation"), dict):
+        record = {k: v for k, v in record.items() if k != "translation"} | record["translation"]
+    return tuple(column_name(str(name)) for name in record), list(record.values())
 
 
 def names_for(role: str, source: Source) -> tuple[str, ...]:
@@ -91,3 +105,38 @@ def unused_names(named: dict[str, str], seen: Collection[str]) -> list[str]:
         for role, name in named.items()
         if seen and column_name(name) not in seen
     ]
+
+
+def with_numbering_checked(
+    rows: Iterable[Row], record_of: Callable[[Row], Any], name: str, source: Source
+) -> Iterator[Row]:
+    """The same rows, once the first show that an `id` column is Indonesian and not row numbers."""
+    rows = iter(rows)
+    if not NUMBERING.intersection(map(str.casefold, source.languages or ())):
+        return rows
+    first = list(islice(rows, FIRST_ROWS))
+    records = (record for record in map(record_of, first) if isinstance(record, Mapping))
+    columns: dict[str, list[str]] = {}
+    for record in records:
+        for column, cell in zip(*flat(record), strict=True):
+            columns.setdefault(column, []).extend(filter(None, [text(cell).strip()]))
+    try:
+        for role in source.inputs + ([] if source.inputs_only else source.task.answer_columns):
+            if role not in source.named_columns:
+                check_role(role, columns, source)
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from None
+    return chain(first, rows)
+
+
+def check_role(role: str, columns: dict[str, list[str]], source: Source) -> None:
+    present = candidates(role, list(columns), source)
+    for name in NUMBERING.intersection(present):
+        cells = columns[name]
+        if len(present) > 1 and any(" " in cell for cell in cells):
+            raise ambiguous(role, present)
+        if len(present) == 1 and cells and all(map(NUMBER_OR_ID.fullmatch, cells)):
+            raise InputError(
+                f"the column '{name}' holds numbers or ids such as {cells[0]!r:.40}, and not the "
+                f"{role}: {how_to_name(role)}"
+            )

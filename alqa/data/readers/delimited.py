@@ -14,19 +14,19 @@ from alqa.core.errors import InputError
 from alqa.core.items import MAX_CHARACTERS, Item
 from alqa.core.tally import Tally
 from alqa.core.task import ID
-from alqa.data.location import Source
 from alqa.data.readers.columns import known_names
-from alqa.data.readers.items import labelled
-from alqa.data.readers.sheet import (
+from alqa.data.readers.records import labelled
+from alqa.data.readers.spreadsheet import (
     HEADER_WITHIN,
     Row,
     Sheet,
     filled,
     likeness,
+    sheet_items,
     under_header,
 )
-from alqa.data.readers.sheet_items import sheet_items
 from alqa.data.readers.text import lines
+from alqa.data.source import Source
 
 SEPARATORS = "\x1f,;\t|"
 """The first, which no text holds, wins where the header is one cell."""

@@ -7,8 +7,8 @@ import pyarrow as pa
 from sklearn.datasets import load_digits
 
 from alqa.core.tally import Tally
-from alqa.data.location import Source
-from alqa.data.readers.points import as_table
+from alqa.data.readers.features import as_table
+from alqa.data.source import Source
 
 FULL_INK = 16
 

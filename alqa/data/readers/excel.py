@@ -1,9 +1,11 @@
 """Excel workbooks: every sheet that has the task's columns."""
 
+import re
 import warnings
 import zlib
 from collections.abc import Iterator
 from contextlib import closing
+from decimal import ROUND_HALF_UP, Decimal, localcontext
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -14,17 +16,22 @@ from openpyxl.utils.escape import unescape
 
 from alqa.core.cells import CHOICES_SHEET
 from alqa.core.errors import InputError
-from alqa.core.items import Item
+from alqa.core.items import Formatted, Item, text
 from alqa.core.tally import Tally
-from alqa.data.location import Source
 from alqa.data.readers.columns import known_names, names_for
 from alqa.data.readers.delimited import NO_HEADER
-from alqa.data.readers.items import labelled
-from alqa.data.readers.number_formats import as_shown
-from alqa.data.readers.records import check_header
-from alqa.data.readers.sheet import Sheet, filled, under_header
-from alqa.data.readers.sheet_items import sheet_items
+from alqa.data.readers.records import check_header, labelled
+from alqa.data.readers.spreadsheet import Sheet, filled, sheet_items, under_header
 from alqa.data.readers.text import check_size
+from alqa.data.source import Source
+
+LITERAL = re.compile(r'"([^"]*)"|\\(.)|\[\$([^\]-]*)[^\]]*\]|[_*].|\[[A-Za-z]+\]|([-+()$€£¥% ])')
+"""Text, a currency, padding or a colour. What the groups hold is shown."""
+FORMAT = re.compile(
+    rf"(?P<before>(?:{LITERAL.pattern})*)"
+    r"(?P<grouped>#,)?#*(?P<digits>0+)(?:\.(?P<decimals>0+))?"
+    rf"(?P<after>(?:{LITERAL.pattern})*)"
+)
 
 
 def items(source: Source, tally: Tally) -> Iterator[Item]:
@@ -87,3 +94,28 @@ def content(shown: Any, typed: Any) -> Any:
     if type(value) in (int, float):
         return as_shown(value, shown.number_format)
     return unescape(value) if isinstance(value, str) else value
+
+
+def as_shown(value: float, code: str) -> float:
+    """Percentages, currencies, leading zeros, thousands and decimals, as English writes them."""
+    if code == "@" or code.casefold().endswith("general"):
+        return value
+    sections = code.split(";")
+    own = 1 if value < 0 and len(sections) > 1 else 2 if not value and len(sections) > 2 else 0
+    number = Formatted(value)
+    number.code, number.shown, number.is_certain = code, text(value), False
+    if parts := FORMAT.fullmatch(sections[own]):
+        before, after = (
+            LITERAL.sub(lambda each: "".join(each.groups("")), parts[side])
+            for side in ("before", "after")
+        )
+        is_percent = any(each[4] == "%" for each in LITERAL.finditer(sections[own]))
+        size = Decimal(f"{abs(value):.15g}") * (100 if is_percent else 1)
+        with localcontext(rounding=ROUND_HALF_UP):
+            digits = f"{size:{',' if parts['grouped'] else ''}.{len(parts['decimals'] or '')}f}"
+        whole, point, fraction = digits.partition(".")
+        sign = "-" if value < 0 and not own else ""
+        padded = whole.zfill(len(parts["digits"]))
+        number.shown = f"{sign}{before}{padded}{point}{fraction}{after}".strip()
+        number.is_certain = digits.isdigit()
+    return number

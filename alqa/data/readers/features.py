@@ -1,8 +1,9 @@
 """A table of numeric features, with a column of labels and perhaps one of ids."""
 
+import json
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,11 +12,10 @@ import pyarrow as pa
 
 from alqa.core.errors import InputError
 from alqa.core.tally import Tally
-from alqa.data.location import Source
 from alqa.data.readers.columns import column_name
 from alqa.data.readers.delimited import read_sheet
-from alqa.data.readers.points import as_table
-from alqa.data.readers.sheet import Row, Sheet
+from alqa.data.readers.spreadsheet import Row, Sheet
+from alqa.data.source import Source
 
 LABEL_NAMES = ("label", "class", "target", "y")
 ROW_NUMBER_NAMES = ("", "unnamed:_0")
@@ -104,3 +104,20 @@ def number(cell: str, decimal_comma: bool) -> float:
     except ValueError:
         return np.nan
     return value if abs(value) <= LARGEST else np.nan
+
+
+def as_table(
+    source: Source,
+    features: np.ndarray,
+    labels: Iterable[object],
+    ids: list[str | None] | None = None,
+    names: list[str] | None = None,
+) -> pa.Table:
+    """`features` is (N, D). Their names go along, to tell whether two sources fit together."""
+    names = names or [str(column) for column in range(features.shape[1])]
+    columns = {
+        "id": ids or [None] * len(features),
+        "features": list(features.astype(np.float32)),
+        "label": [str(label) for label in labels],
+    }
+    return pa.table(columns, source.schema.with_metadata({"features": json.dumps(names)}))

@@ -8,12 +8,11 @@ from typing import Any
 from alqa.core.errors import InputError
 from alqa.core.items import Item
 from alqa.core.tally import Tally
-from alqa.data.location import Source
 from alqa.data.readers import label_studio
-from alqa.data.readers.items import items_of, labelled
-from alqa.data.readers.numbering import with_numbering_checked
-from alqa.data.readers.records import check_header, flat, record_item
+from alqa.data.readers.columns import flat, with_numbering_checked
+from alqa.data.readers.records import check_header, items_of, labelled, record_item
 from alqa.data.readers.text import json_file
+from alqa.data.source import Source
 
 
 def items(source: Source, tally: Tally) -> Iterator[Item]:

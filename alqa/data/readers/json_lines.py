@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from alqa.core.items import Item
 from alqa.core.tally import Tally
-from alqa.data.location import Source
-from alqa.data.readers.items import items_of, labelled
 from alqa.data.readers.json_file import objects
+from alqa.data.readers.records import items_of, labelled
 from alqa.data.readers.text import json_lines
+from alqa.data.source import Source
 
 
 def items(source: Source, tally: Tally) -> Iterator[Item]:

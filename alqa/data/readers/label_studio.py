@@ -10,9 +10,8 @@ from alqa.core.errors import InputError
 from alqa.core.items import Entry, Item, Label, Unlabelled
 from alqa.core.records import Record, Result
 from alqa.core.tally import Tally
-from alqa.data.location import Source
-from alqa.data.readers.items import items_of
-from alqa.data.readers.records import cells_by_role, id_and_inputs
+from alqa.data.readers.records import cells_by_role, id_and_inputs, items_of
+from alqa.data.source import Source
 
 LAYOUT = "export from Label Studio as JSON"
 

@@ -7,9 +7,9 @@ import pyarrow as pa
 
 from alqa.core.errors import InputError
 from alqa.core.tally import Tally
-from alqa.data.location import Source
 from alqa.data.readers import features
-from alqa.data.readers.points import as_table
+from alqa.data.readers.features import as_table
+from alqa.data.source import Source
 
 DIGITS = ("3", "5")
 PIXELS = 28 * 28

@@ -8,10 +8,9 @@ import pyarrow.parquet as pq
 from alqa.core.errors import InputError
 from alqa.core.items import Item
 from alqa.core.tally import Tally
-from alqa.data.location import Source
-from alqa.data.readers.items import labelled
-from alqa.data.readers.numbering import with_numbering_checked
-from alqa.data.readers.records import check_header, flat, record_item
+from alqa.data.readers.columns import flat, with_numbering_checked
+from alqa.data.readers.records import check_header, labelled, record_item
+from alqa.data.source import Source
 
 ROWS_AT_ONCE = 1_000
 

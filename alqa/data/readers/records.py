@@ -1,15 +1,24 @@
-"""Items from rows with named cells, whichever file or table they come from."""
+"""From rows with named cells to items, and from labelled items to tables of examples."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
+from itertools import islice
 from typing import Any
 
+import pyarrow as pa
+
 from alqa.core.errors import InputError
-from alqa.core.items import Entry, Item, text
+from alqa.core.items import Entry, Item, Label, Unlabelled, check_text, text
 from alqa.core.tally import Tally
-from alqa.data.location import Source
-from alqa.data.readers.columns import column_name, find_columns, missing
-from alqa.data.readers.items import items_of
+from alqa.core.task import Task
+from alqa.data.readers.columns import find_columns, flat, missing
+from alqa.data.source import Source
+
+BATCH_ROWS = 10_000
+FILE_NAME = re.compile(r"[^\n]{1,300}\.(pdf|docx?|odt|rtf|txt|md|html?)", re.IGNORECASE)
+FIRST_ITEMS = 20
+"""All of them must look like one, as a text may well end in "see report.pdf"."""
 
 
 def check_header(header: Sequence[str], place: str, source: Source) -> dict[str, str]:
@@ -47,12 +56,58 @@ def cells_by_role(record: Mapping[str, Any], source: Source, tally: Tally) -> di
     return cells
 
 
-def flat(record: Mapping[str, Any]) -> tuple[tuple[str, ...], list[Any]]:
-    """Plain names and their cells, with the hub's `translation: {en: …, de: …}` opened up."""
-    if isinstance(record.get("translation"), dict):
-        record = {k: v for k, v in record.items() if k != "translation"} | record["translation"]
-    return tuple(column_name(str(name)) for name in record), list(record.values())
-
-
 def id_and_inputs(cells: Mapping[str, Any], source: Source) -> tuple[str, dict[str, str]]:
     return text(cells.get("id")), {name: text(cells[name]) for name in source.inputs}
+
+
+def items_of(entries: Iterable[Entry], source: Source, tally: Tally) -> Iterator[Item]:
+    """An entry whose inputs are at fault gives none."""
+    for place, own_id, inputs, read_label in entries:
+        label: Label | None = None
+        with tally.collecting(place):
+            for name, value in inputs.items():
+                check_text(name, value)
+            label = Unlabelled.UNUSABLE
+            label = Unlabelled.PENDING if source.inputs_only else read_label()
+        if label is not None:
+            inputs = {
+                name: value if source.roles[name].verbatim else value.strip()
+                for name, value in inputs.items()
+            }
+            yield Item(place, (own_id or "").strip() or None, inputs, label)
+
+
+def labelled(
+    items: Callable[[Source, Tally], Iterator[Item]],
+) -> Callable[[Source, Tally], Iterator[pa.Table]]:
+    """A format's `read`, from its `items`."""
+
+    def rows(source: Source, tally: Tally) -> Iterator[dict[str, Any]]:
+        for each in items(source, tally):
+            if each.is_labelled:
+                yield each.row()
+            elif each.label is not Unlabelled.UNUSABLE:
+                tally.dropped["items that are skipped or not labelled yet"] += 1
+
+    return lambda source, tally: in_batches(rows(source, tally), source.schema)
+
+
+def in_batches(
+    rows: Iterable[dict[str, Any]], schema: pa.Schema, size: int | None = None
+) -> Iterator[pa.Table]:
+    rows = iter(rows)
+    while batch := list(islice(rows, size or BATCH_ROWS)):
+        yield pa.Table.from_pylist(batch, schema)
+
+
+def refuse_file_names(items: Iterable[Item], name: str, task: Task) -> None:
+    if not (task.extraction_code and task.context):
+        return
+    texts = [item.inputs[task.context].strip() for item in islice(items, FIRST_ITEMS)]
+    if texts and all(map(FILE_NAME.fullmatch, texts)):
+        questions = ", or with --documents for a table of questions alone"
+        raise InputError(
+            f"{name}: the {task.context} holds names of files, such as {texts[0]!r:.80}, and "
+            "not their text: fill in the text or, for labelling, give their folder as the pool"
+            f"{questions if len(task.columns.inputs) > 1 else ''}"
+        )

@@ -13,8 +13,8 @@ from alqa.core.items import NO_ANSWER, Item, Unlabelled
 from alqa.core.tally import Tally
 from alqa.core.task import Task
 from alqa.data.documents.passages import PASSAGE_LENGTH
-from alqa.data.readers import in_batches
 from alqa.data.readers.columns import unused_names
+from alqa.data.readers.records import in_batches
 from alqa.labelling.annotations.duplicates import Duplicates
 from alqa.labelling.io.sources import DataSource, is_same, key_of, name_of, read_items
 from alqa.labelling.query.passages import PassageIndex

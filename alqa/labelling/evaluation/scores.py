@@ -14,9 +14,9 @@ from alqa.analysis.baselines import (
     label_texts,
     metrics_on,
 )
+from alqa.analysis.bootstrap import Scorer
 from alqa.analysis.groups import Groups
 from alqa.analysis.inference import ALPHA
-from alqa.analysis.scoring import Scorer
 from alqa.core.examples import group_numbers
 from alqa.core.task import Task
 from alqa.labelling.model.starting_model import shown

@@ -17,7 +17,7 @@ from alqa.core.task import Task
 from alqa.data.bilingual.file import OURS, BilingualFile, Segment, Text
 from alqa.data.bilingual.formats import READ, WRITTEN, can_be_saved_as, format_to_write, opened
 from alqa.data.formats import suffix_of
-from alqa.data.readers.records import flat
+from alqa.data.readers.columns import flat
 from alqa.labelling.annotations.ledger import log
 from alqa.labelling.io.sources import DataSource, is_path
 

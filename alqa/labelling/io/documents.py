@@ -19,8 +19,8 @@ from alqa.data.documents.passages import (
     check_length,
 )
 from alqa.data.documents.search import Index
-from alqa.data.location import Source
 from alqa.data.readers.text import lines
+from alqa.data.source import Source
 
 HITS = 10
 """docs/documents.md has the share of questions whose passage is among so many."""

@@ -13,8 +13,7 @@ from alqa.core.extraction import PassageId
 from alqa.core.items import Item, text
 from alqa.core.languages import language_of
 from alqa.core.task import Task
-from alqa.data.readers.columns import find_columns, names_for
-from alqa.data.readers.records import flat
+from alqa.data.readers.columns import find_columns, flat, names_for
 from alqa.labelling.annotations.ledger import log
 from alqa.labelling.io.bilingual import pool_attrs
 from alqa.labelling.io.documents import Questions

@@ -14,11 +14,11 @@ from alqa.core.tally import Tally
 from alqa.core.task import Task
 from alqa.data.bilingual.formats import opened
 from alqa.data.formats import reader_of
-from alqa.data.location import Source
 from alqa.data.readers import aligned, delimited, excel
 from alqa.data.readers.columns import column_name, find_columns, known_names, names_for
-from alqa.data.readers.sheet import filled, under_header
+from alqa.data.readers.spreadsheet import filled, under_header
 from alqa.data.readers.text import json_file, json_lines
+from alqa.data.source import Source
 from alqa.labelling.io.documents import Questions
 from alqa.labelling.io.sources import (
     DataSource,

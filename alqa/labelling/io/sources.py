@@ -16,11 +16,11 @@ from alqa.core.errors import InputError
 from alqa.core.items import Item, Unlabelled
 from alqa.core.tally import Tally
 from alqa.core.task import Task
-from alqa.data.documents.file_names import FIRST_ITEMS, refuse_file_names
 from alqa.data.documents.formats import FORMATS
 from alqa.data.formats import READERS, aligned_files, reader_of, readers_for
-from alqa.data.location import Source
 from alqa.data.readers.parquet import table_items
+from alqa.data.readers.records import FIRST_ITEMS, refuse_file_names
+from alqa.data.source import Source
 from alqa.labelling.io.documents import Questions, folder_items, question_items
 from alqa.labelling.io.ids import hash_of
 from alqa.tasks.catalogue import labelling_tasks

@@ -1,16 +1,20 @@
-"""k-means that repeats exactly, and in bounded time for thousands of clusters."""
+"""k-means that repeats exactly and in bounded time, and k-means++ seeding."""
 
 import warnings
 
 import numpy as np
 
+from alqa.strategies.machinery.geometry import Coverage, dot
 from alqa.strategies.machinery.picker import Groups, Picker
 from alqa.strategies.machinery.requirements import CheckedEvidence, needs
-from alqa.strategies.machinery.seeding import spread_out
 
 MULTIPLICATIONS = 5e11
 """What Lloyd's iterations may spend, within the bounds below. Small problems converge first."""
 FEWEST_ITERATIONS, MOST_ITERATIONS = 3, 300
+REJECTIONS = 8
+"""So many in a row show that the old distances have become poor guides."""
+RECENT = 512
+"""Each draw is measured against the picks since the last update: at most so many."""
 
 
 def cluster(points: np.ndarray, k: int, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
@@ -25,7 +29,7 @@ def cluster(points: np.ndarray, k: int, rng: np.random.Generator) -> tuple[np.nd
     # scikit-learn's own seeding reads all points for each centre, which takes minutes at full size.
     picker = Picker(np.ones(len(points)), k, rng)
     picker.pick_best(np.full(len(points), np.inf))
-    spread_out(points, picker)
+    kmeans_plus_plus(points, picker)
     rows, columns = picker.selection()
     seeds = points[rows[columns["score"] > 0]]
 
@@ -46,3 +50,36 @@ def cluster_with_labelled(evidence: CheckedEvidence, k: int, rng: np.random.Gene
     points -= points.mean(axis=0)
     _, clusters = cluster(points, k, rng)
     return Groups(clusters[: len(pool)], clusters[len(pool) :])
+
+
+def kmeans_plus_plus(points: np.ndarray, picker: Picker) -> None:
+    """After a first pick, draw rows in proportion to their squared distance from the picks.
+
+    This is Arthur and Vassilvitskii's (2007) seeding. A pick's score is its distance, which is 0
+    once only copies of the picks are open.
+
+    Updating every distance after each pick would read all points each time. Instead, draw by the
+    old distances, which can only be too large, and accept with probability true / old: rejection
+    sampling, with the same distribution. Updates are then seldom needed.
+    """
+    coverage = Coverage(points)
+    coverage.add(points[picker.rows])
+    recent: list[int] = []
+    rejections = 0
+    while not picker.full:
+        weights = coverage.squared_distances * picker.open
+        if not weights.any():
+            picker.pick_best(weights)
+            continue
+        row = picker.rng.choice(len(points), p=weights / weights.sum())
+        offsets = points[recent] - points[row]
+        squared_distance = dot(offsets, offsets).min(initial=weights[row])
+        if picker.rng.random() < squared_distance / weights[row]:
+            picker.pick(row, np.sqrt(squared_distance))
+            recent.append(row)
+            rejections = 0
+        else:
+            rejections += 1
+        if rejections == REJECTIONS or len(recent) == RECENT:
+            coverage.add(points[recent])
+            recent.clear()

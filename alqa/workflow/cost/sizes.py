@@ -14,8 +14,8 @@ from safetensors import SafetensorError, safe_open
 from alqa.core.errors import InputError
 from alqa.core.examples import read
 from alqa.core.settings import Slice, Split
-from alqa.data.location import Source
-from alqa.data.sources import store
+from alqa.data.loading import store
+from alqa.data.source import Source
 from alqa.data.splits import pool_and_test
 from alqa.workflow.jobs.sources import FetchModel, FetchSource, SplitData
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from alqa.core import examples
 from alqa.core.learner import Arrays
 from alqa.core.task import Task
-from alqa.data.sources import store
+from alqa.data.loading import store
 from alqa.data.splits import pool_and_test
 from alqa.loop.outputs import write_arrays
 from alqa.loop.round import Round

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from alqa.core.errors import InputError
 from alqa.data import download
-from alqa.data.location import Source
-from alqa.data.sources import store
+from alqa.data.loading import store
+from alqa.data.source import Source
 from alqa.tasks.neural.hub import model_files, model_folder
 from alqa.workflow.config.workspace import Workspace
 from alqa.workflow.jobs.job import jobs_behind

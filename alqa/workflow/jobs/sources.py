@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from alqa.core.files import md5, read_json
 from alqa.core.task import Task
-from alqa.data.location import Source
+from alqa.data.source import Source
 from alqa.tasks.neural.hub import model_files
 from alqa.versions import parts
 from alqa.versions.code import digest

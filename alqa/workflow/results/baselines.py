@@ -9,7 +9,7 @@ import pandas as pd
 import pyarrow as pa
 
 from alqa.analysis.baselines import Lead, constant_answers, metrics_on, parts
-from alqa.analysis.scoring import Resampler
+from alqa.analysis.bootstrap import Resampler
 from alqa.core.task import Task
 from alqa.workflow.jobs.publish import Publish
 from alqa.workflow.results.run_file import RunFile

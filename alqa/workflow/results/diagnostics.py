@@ -4,7 +4,7 @@ from collections import defaultdict
 from itertools import combinations
 from statistics import mean
 
-from alqa.analysis.wording import arm_name
+from alqa.analysis.formatting import arm_name
 from alqa.workflow.results.outcomes import Outcome
 
 MOST_SHARED = 0.1

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
+from alqa.analysis.bootstrap import Resampler
 from alqa.analysis.comparison import compare, compare_learners
 from alqa.analysis.curves import REFERENCE, Curves
 from alqa.analysis.groups import Groups
 from alqa.analysis.savings import savings_by_round
-from alqa.analysis.scoring import Resampler
 from alqa.core.settings import Experiment
 from alqa.workflow.results.baselines import baseline_rows
 from alqa.workflow.results.outcomes import Outcome, key

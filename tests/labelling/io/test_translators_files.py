@@ -62,7 +62,7 @@ def units(name):
 def test_the_same_manual_in_every_format(name):
     assert pairs(name) == [(PRESS, PRESSED), (CLOSE, None), (WAIT, None)]
     assert read(name)[1].notes == [
-        f"{name}: 1 translations are fuzzy or await review, and are still pending"
+        f"{name}: translations that are fuzzy or await review are still pending: 1"
     ]
 
 

@@ -8,7 +8,7 @@ from alqa.core.errors import InputError
 from alqa.core.learner import Request
 from alqa.core.settings import Training
 from alqa.data.catalogue import locate
-from alqa.data.sources import store
+from alqa.data.loading import store
 from alqa.tasks.catalogue import task_of
 from alqa.tasks.neural import transformer
 from alqa.tasks.neural.hub import download

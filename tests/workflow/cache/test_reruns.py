@@ -72,7 +72,7 @@ def edit_metric_code(project):
 
 
 def edit_plotting_code(project):
-    with (project.root / "alqa/analysis/figures/learning.py").open("a") as file:
+    with (project.root / "alqa/analysis/figures/learning_curves.py").open("a") as file:
         file.write("\nWIDTH = 1\n")
 
 

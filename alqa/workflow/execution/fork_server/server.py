@@ -19,7 +19,7 @@ PACKAGE = Path(__file__).parents[3]
 TABLES = [
     "alqa.tasks",  # First: it sets what OpenMP reads as it is loaded.
     *("numpy", "pandas", "pyarrow.compute", "sklearn.cluster", "sklearn.linear_model"),
-    *("alqa.workflow.execution.runner", "alqa.workflow.results.data_files", "alqa.data.sources"),
+    *("alqa.workflow.execution.runner", "alqa.workflow.results.data_files", "alqa.data.loading"),
     *("alqa.loop.rounds", "alqa.loop.outputs", "huggingface_hub._snapshot_download"),
 ]
 MODELS = [

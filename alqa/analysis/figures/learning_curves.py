@@ -8,17 +8,17 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import EngFormatter, MaxNLocator
 
 from alqa.analysis.figures.chart import Chart, grid, label_edges
-from alqa.analysis.figures.looks import (
+from alqa.analysis.figures.styles import (
     FILTERED_RANDOM,
     FILTERS,
     FULL,
     RANDOM,
-    Look,
-    learner_looks,
+    Style,
+    learner_styles,
     panels_of,
 )
-from alqa.analysis.findings import Case, Dataset, Findings
-from alqa.analysis.wording import file_stem
+from alqa.analysis.formatting import file_stem
+from alqa.analysis.results import Case, Dataset, StudyResults
 
 MOST_BANDS = 4
 MOST_MARKERS = 10
@@ -54,15 +54,15 @@ class View:
         parts += [f"to round {last}"] * int(last < self.case.settings["budget"]["rounds"])
         return ", ".join(parts)
 
-    def plot(self, ax: Axes, strategy: str, filter_name: str, look: Look, band: bool) -> None:
+    def plot(self, ax: Axes, strategy: str, filter_name: str, style: Style, band: bool) -> None:
         runs = self.runs(strategy, filter_name)
         if runs.empty:
             return
         rounds = runs.groupby("round")
         x, mean, sd = rounds[self.x].mean(), rounds["value"].mean(), rounds["value"].std()
-        ax.plot(x, mean, markevery=max(len(x) // MOST_MARKERS, 1), **look)
+        ax.plot(x, mean, markevery=max(len(x) // MOST_MARKERS, 1), **style)
         if band:
-            ax.fill_between(x, mean - sd, mean + sd, color=look["color"], alpha=0.14, linewidth=0)
+            ax.fill_between(x, mean - sd, mean + sd, color=style["color"], alpha=0.14, linewidth=0)
 
     def plot_references(self, ax: Axes, band: bool) -> None:
         self.plot(ax, "random", "none", RANDOM | {"zorder": 3}, band)
@@ -71,8 +71,8 @@ class View:
         set_ticks(ax)
 
     @property
-    def references(self) -> dict[str, Look]:
-        name = "random" if self.case.findings.filters == ["none"] else "random, no filter"
+    def references(self) -> dict[str, Style]:
+        name = "random" if self.case.results.filters == ["none"] else "random, no filter"
         random = {name: RANDOM} if len(self.runs("random", "none")) else {}
         return random | ({"full (whole pool)": FULL} if len(self.case.full(self.metric)) else {})
 
@@ -87,38 +87,42 @@ def budget_view(case: Case, metric: str | None = None) -> View:
     return View(case, metric or case.metric, "words" if case.counts_words else "labelled")
 
 
-def overviews(findings: Findings, looks: dict[str, Look]) -> Iterator[Chart]:
-    cases = findings.cases
-    yield overview("curves", "Learning curves", [budget_view(each) for each in cases], looks)
-    for name in findings.filters:
+def overviews(results: StudyResults, styles: dict[str, Style]) -> Iterator[Chart]:
+    cases = results.cases
+    yield overview("curves", "Learning curves", [budget_view(each) for each in cases], styles)
+    for name in results.filters:
         if name != "none":
             views = [budget_view(each) for each in cases if name in each.filters]
-            yield overview(file_stem("curves", name), f"Curves with {name}", views, looks, name)
+            yield overview(file_stem("curves", name), f"Curves with {name}", views, styles, name)
     by_word = [each for each in cases if each.about["paid_by_word"]]
     counts = {each.unit: "labelled" for each in by_word} | {"words": "words"}
     for unit, x in counts.items():
         if views := [View(each, each.metric, x) for each in by_word if unit in (each.unit, x)]:
             title = f"Curves against {unit} labelled"
-            yield overview(file_stem("curves", unit), title, views, looks)
+            yield overview(file_stem("curves", unit), title, views, styles)
     for metric in dict.fromkeys(name for each in cases for name in each.metrics[1:]):
         views = [budget_view(each, metric) for each in cases if metric in each.metrics]
         title = f"Curves: {views[0].case.metric_name(metric)}"
-        yield overview(file_stem("curves", metric), title, views, looks)
+        yield overview(file_stem("curves", metric), title, views, styles)
 
 
 def overview(
-    name: str, title: str, views: list[View], looks: dict[str, Look], filter_name: str | None = None
+    name: str,
+    title: str,
+    views: list[View],
+    styles: dict[str, Style],
+    filter_name: str | None = None,
 ) -> Chart:
     """A panel for each data set and group of strategies."""
     groups = [panels_of(view.case.strategies) for view in views]
     panels, titles = [], []
-    legend: dict[str, Look] = {}
+    legend: dict[str, Style] = {}
     for view, own_groups in zip(views, groups, strict=True):
         case = view.case
         shown = filter_name or case.base_filter
         legend |= view.references
         for family, strategies in own_groups.items():
-            lines = {strategy: looks[strategy] for strategy in strategies}
+            lines = {strategy: styles[strategy] for strategy in strategies}
             legend |= {each: lines[each] for each in lines if len(view.runs(each, shown))}
             if shown != "none" and len(view.runs("random", shown)):
                 lines["random"] = legend["random, filtered"] = FILTERED_RANDOM
@@ -138,8 +142,8 @@ def overview(
         if first_panel.setdefault(view, ax) is not ax:
             ax.sharey(first_panel[view])
         view.plot_references(ax, banded)
-        for strategy, look in lines.items():
-            view.plot(ax, strategy, shown, look, banded)
+        for strategy, style in lines.items():
+            view.plot(ax, strategy, shown, style, banded)
         ax.set(xlabel=view.axis_labels[0], ylabel=view.axis_labels[1])
         if not ax.lines:
             ax.text(0.5, 0.5, "no results yet", ha="center", transform=ax.transAxes)
@@ -147,7 +151,7 @@ def overview(
     return Chart(name, title, note, figure)
 
 
-def bands(case: Case, looks: dict[str, Look]) -> Iterator[Chart]:
+def bands(case: Case, styles: dict[str, Style]) -> Iterator[Chart]:
     """For each filter, a panel a strategy, beside random."""
     # A score on the pool is measured on other examples, where other second metrics echo the first.
     main, *others = case.metrics
@@ -166,8 +170,8 @@ def bands(case: Case, looks: dict[str, Look]) -> Iterator[Chart]:
             )
             for ax, strategy in zip(axes, strategies, strict=True):
                 view.plot_references(ax, band=True)
-                look = FILTERED_RANDOM if strategy == "random" else looks[strategy]
-                view.plot(ax, strategy, name, look, band=True)
+                style = FILTERED_RANDOM if strategy == "random" else styles[strategy]
+                view.plot(ax, strategy, name, style, band=True)
             label_edges(axes, *view.axis_labels)
             note = explain([case], banded=True)
             stem = case.stem("bands", metric, name)
@@ -176,7 +180,7 @@ def bands(case: Case, looks: dict[str, Look]) -> Iterator[Chart]:
             )
 
 
-def filters(case: Case, looks: dict[str, Look]) -> Iterator[Chart]:
+def filters(case: Case, styles: dict[str, Style]) -> Iterator[Chart]:
     """A panel a strategy, with a line a filter."""
     if len(case.filters) < 2 or not case.scores:
         return
@@ -195,7 +199,7 @@ def filters(case: Case, looks: dict[str, Look]) -> Iterator[Chart]:
     for ax, strategy in zip(axes, case.strategies, strict=True):
         view.plot_references(ax, band=False)
         for name in case.filters:
-            view.plot(ax, strategy, name, looks[strategy] | FILTERS[name], band=True)
+            view.plot(ax, strategy, name, styles[strategy] | FILTERS[name], band=True)
     label_edges(axes, *view.axis_labels)
     title = f"{case.label}: filters compared"
     yield Chart(case.stem("filters"), title, note, figure, case.name)
@@ -206,9 +210,9 @@ def learners(dataset: Dataset) -> Iterator[Chart]:
     if len(dataset.learners) < 2 or not dataset.strategies or dataset["metrics"].empty:
         return
     views = {case.learner: budget_view(case) for case in dataset.cases}
-    looks = learner_looks(views)
+    styles = learner_styles(views)
     fulls = {case.learner: full for case in dataset.cases if len(full := case.full(case.metric))}
-    legend = {f"learner: {learner}": look for learner, look in looks.items()}
+    legend = {f"learner: {learner}": style for learner, style in styles.items()}
     legend |= {"full (whole pool)": FULL} if fulls else {}
     note = explain(dataset.cases, banded=True)
     for name in dataset.filters:
@@ -225,9 +229,9 @@ def learners(dataset: Dataset) -> Iterator[Chart]:
         figure, axes = grid(titles, heading=heading, legend=legend, shared=True)
         for ax, strategy in zip(axes, dataset.strategies, strict=True):
             for learner, view in views.items():
-                view.plot(ax, strategy, name, looks[learner], band=True)
+                view.plot(ax, strategy, name, styles[learner], band=True)
             for learner, full in fulls.items():
-                ax.axhline(full.mean(), **FULL | {"color": looks[learner]["color"]})
+                ax.axhline(full.mean(), **FULL | {"color": styles[learner]["color"]})
             set_ticks(ax)
         label_edges(axes, *views[dataset.learners[0]].axis_labels)
         stem = file_stem("learners", name, dataset.name)

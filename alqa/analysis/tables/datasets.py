@@ -1,20 +1,20 @@
-"""What was studied, and how it was measured."""
+"""The sizes of the data sets, and a worked example of the metric."""
 
 from collections.abc import Iterator
 
 import pandas as pd
 
-from alqa.analysis.findings import Findings
-from alqa.analysis.tables.spending import last_labels
+from alqa.analysis.results import StudyResults
+from alqa.analysis.tables.costs import last_labels
 from alqa.analysis.tables.table import Table, cells
 from alqa.core.settings import FULL
 
 FACTS = ["pool", "test", "test_groups", "pool_contexts", "pool_words"]
 
 
-def sizes(findings: Findings) -> pd.DataFrame:
+def sizes(results: StudyResults) -> pd.DataFrame:
     rows = []
-    for dataset in findings.datasets:
+    for dataset in results.datasets:
         facts, runs = dataset.about["facts"] or {}, pd.concat(map(last_labels, dataset.cases))
         rows.append(
             {"dataset": dataset.name, "task": dataset.settings["task"], "seeds": dataset.seeds}
@@ -24,8 +24,8 @@ def sizes(findings: Findings) -> pd.DataFrame:
     return pd.DataFrame(rows).astype(dict.fromkeys(FACTS, "Int64"))
 
 
-def datasets(findings: Findings) -> Iterator[Table]:
-    rows = sizes(findings)
+def datasets(results: StudyResults) -> Iterator[Table]:
+    rows = sizes(results)
     rows["labelled_share"] = rows["labelled"] / rows["pool"]
     shown = {
         "Data set": rows["dataset"],
@@ -44,8 +44,8 @@ def datasets(findings: Findings) -> Iterator[Table]:
     yield Table("datasets", "Data sets", caption, rows, pd.DataFrame(shown))
 
 
-def metric_example(findings: Findings) -> Iterator[Table]:
-    if example := findings.study["metric_example"]:
+def metric_example(results: StudyResults) -> Iterator[Table]:
+    if example := results.study["metric_example"]:
         rows = pd.DataFrame([example])
         shown = {
             "Prediction": rows["prediction"],

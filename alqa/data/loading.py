@@ -1,4 +1,4 @@
-"""Turning a source into an Arrow file of examples."""
+"""Loading a source: downloading it, reading it, and storing its examples as an Arrow file."""
 
 import hashlib
 from collections.abc import Iterable, Iterator
@@ -17,9 +17,9 @@ from alqa.core.errors import InputError
 from alqa.core.examples import Columns
 from alqa.core.tally import Tally
 from alqa.data import download
-from alqa.data.documents.file_names import refuse_file_names
-from alqa.data.location import Source
 from alqa.data.readers.columns import unused_names
+from alqa.data.readers.records import refuse_file_names
+from alqa.data.source import Source
 
 TAG_ROWS = 1_000
 
@@ -50,10 +50,15 @@ def store(source: Source, out: Path) -> dict[str, Any]:
         "credit": source.credit,
         "dropped": dict(+tally.dropped),
         "repaired": dict(+tally.repaired),
-        "warnings": [f"{source.name}: {n:,} {doubt}" for doubt, n in (+tally.doubted).items()]
+        "warnings": [f"{source.name}: {counted(n, doubt)}" for doubt, n in (+tally.doubted).items()]
         + unused_names(source.named_columns, tally.columns)
         + ([] if source.download else tally.faults),
     }
+
+
+def counted(count: int, claim: str) -> str:
+    """`claim` is in the plural, as in "columns have no name"."""
+    return f"in one case, {claim}" if count == 1 else f"{count:,} {claim}"
 
 
 def without_faults(parts: Iterable[pa.Table], source: Source, tally: Tally) -> Iterator[pa.Table]:

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from alqa.analysis.findings import ARM, CASE, RUN, Case, Findings
+from alqa.analysis.formatting import file_stem
+from alqa.analysis.results import ARM, CASE, RUN, Case, StudyResults
 from alqa.analysis.tables.names import in_words
 from alqa.analysis.tables.scores import dagger_note, daggers, with_full
 from alqa.analysis.tables.table import Table, arm_names, by_dataset, cells
-from alqa.analysis.wording import file_stem
 
 STEPS = ["score", "select", "train"]
 
@@ -60,8 +60,8 @@ def costs(case: Case) -> Iterator[Table]:
     yield Table(name, title, caption, data, pd.DataFrame(shown), case.name)
 
 
-def contexts(findings: Findings) -> Iterator[Table]:
-    arms = pd.concat([extra_contexts(each) for each in findings.cases], ignore_index=True)
+def contexts(results: StudyResults) -> Iterator[Table]:
+    arms = pd.concat([extra_contexts(each) for each in results.cases], ignore_index=True)
     for name, rows in arms.groupby("filter"):
         caption = (
             "Distinct contexts labelled by the last round, minus the same strategy's without a "

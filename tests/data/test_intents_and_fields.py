@@ -6,7 +6,7 @@ from threading import Thread
 
 import pytest
 
-from alqa.data import conversions, short_texts
+from alqa.data import intents_and_fields
 
 FIELDS = {"area": "Where?", "visit_date": "When?"}
 POOL = "text,area,visit_date\nOslo on May 3,Oslo,May 3\nThanks,NO ANSWER,NO ANSWER\n"
@@ -23,7 +23,7 @@ def turn(text, *spans):
 @pytest.fixture
 def homes(tmp_path, monkeypatch):
     """The authors' folder, on a server of our own."""
-    folder = tmp_path / "server" / short_texts.POLYAI / "span_extraction/dstc8/Homes_1"
+    folder = tmp_path / "server" / intents_and_fields.POLYAI / "span_extraction/dstc8/Homes_1"
     folder.mkdir(parents=True)
     turns = [
         turn("Oslo  on May 3 ", ("area", 0, 4), ("visit_date", 9, 14)),
@@ -33,12 +33,12 @@ def homes(tmp_path, monkeypatch):
     (folder / "train_0.json").write_text(json.dumps(turns))
     (folder / "test.json").write_text(json.dumps([turn("Bye")]))
     monkeypatch.setitem(
-        short_texts.CHECKSUMS, "homes", (hashlib.md5(POOL.encode()).hexdigest(), "")
+        intents_and_fields.CHECKSUMS, "homes", (hashlib.md5(POOL.encode()).hexdigest(), "")
     )
     handler = partial(SimpleHTTPRequestHandler, directory=tmp_path / "server")
     with HTTPServer(("127.0.0.1", 0), handler) as server:
         Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        monkeypatch.setattr(short_texts, "GITHUB", f"http://127.0.0.1:{server.server_port}")
+        monkeypatch.setattr(intents_and_fields, "GITHUB", f"http://127.0.0.1:{server.server_port}")
         yield folder
         server.shutdown()
 
@@ -48,7 +48,7 @@ def test_dialogues_become_a_table_without_repeats_double_values_or_test_texts(
 ):
     table, facts = load("fields/homes/pool", "fields", questions=FIELDS)
     assert (tmp_path / "fields/homes/pool.csv").read_text() == POOL
-    assert (len(table), facts["checksum"]) == (2, short_texts.CHECKSUMS["homes"][0])
+    assert (len(table), facts["checksum"]) == (2, intents_and_fields.CHECKSUMS["homes"][0])
 
 
 @pytest.mark.parametrize(
@@ -78,11 +78,13 @@ def test_case_reports_join_their_events_and_the_two_held_out_splits():
     girl = {"Subject": {"Gender": {"text": [["girl"]]}}}
     oral = {"Treatment": {"Route": {"text": [["oral"]]}}}
     files = {"dev.json": line("A girl on oral iron", girl, oral, girl), "test.json": line("Rash")}
-    rows = conversions.field_table(conversions.case_reports, ("sex", "route"), "test", files.get)
+    rows = intents_and_fields.field_table(
+        intents_and_fields.case_reports, ("sex", "route"), "test", files.get
+    )
     assert rows[1:] == [["A girl on oral iron", "girl", "oral"], ["Rash", "NO ANSWER", "NO ANSWER"]]
 
 
 def test_intents_leave_out_what_is_out_of_scope():
     splits = json.dumps({"train": [["hi", "greeting"]], "oos_train": [["why", "oos"]]})
-    rows = conversions.clinc_intents("pool", lambda name: splits)
+    rows = intents_and_fields.clinc_intents("pool", lambda name: splits)
     assert rows == [["text", "intent"], ["hi", "greeting"]]

@@ -10,8 +10,8 @@ import pandas as pd
 
 from alqa.analysis.baselines import PARTS
 from alqa.analysis.csv_files import TEXT_COLUMNS, read_csv
+from alqa.analysis.formatting import case_name, file_stem
 from alqa.analysis.upgrade import upgraded
-from alqa.analysis.wording import case_name, file_stem
 from alqa.core.errors import InputError
 from alqa.core.files import FORMAT, read_json
 from alqa.core.settings import FULL
@@ -50,7 +50,7 @@ COLUMNS = {
 """What is read from each file, besides `dataset` and `learner`."""
 
 
-class Findings:
+class StudyResults:
     """The folder `figures/<study>`."""
 
     def __init__(self, folder: Path) -> None:
@@ -76,18 +76,18 @@ class Findings:
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    """One data set's part of the findings, under all of its learners."""
+    """One data set's part of the results, under all of its learners."""
 
     name: str
-    findings: Findings
+    results: StudyResults
 
     def __getitem__(self, name: str) -> pd.DataFrame:
-        rows = self.findings[name]
+        rows = self.results[name]
         return rows[rows["dataset"] == self.name]
 
     @property
     def about(self) -> dict[str, Any]:
-        return self.findings.study["datasets"][self.name]
+        return self.results.study["datasets"][self.name]
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -99,7 +99,7 @@ class Dataset:
 
     @cached_property
     def cases(self) -> list["Case"]:
-        return [Case(self.name, self.findings, learner) for learner in self.learners or [""]]
+        return [Case(self.name, self.results, learner) for learner in self.learners or [""]]
 
     @property
     def metrics(self) -> list[str]:
@@ -188,7 +188,7 @@ class Case(Dataset):
         """The name of one of its files."""
         if not self.learner:
             return file_stem(*kind, self.name)
-        joined = ["-".join(filter(None, (each.name, each.learner))) for each in self.findings.cases]
+        joined = ["-".join(filter(None, (each.name, each.learner))) for each in self.results.cases]
         own = f"{self.name}-{self.learner}"
         # Data set "a" with learner "b-c" must not overwrite "a-b" with "c".
         return file_stem(*kind, own if joined.count(own) == 1 else self.label)
@@ -197,7 +197,7 @@ class Case(Dataset):
     def missing(self) -> list[dict[str, Any]]:
         return [
             run
-            for run in self.findings.study["missing"]
+            for run in self.results.study["missing"]
             if (run["dataset"], run.get("learner") or "") == (self.name, self.learner)
         ]
 

@@ -1,4 +1,4 @@
-"""Where a source's examples are, and which module reads them."""
+"""A source of examples: where they are, and which module reads them."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field

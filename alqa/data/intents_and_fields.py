@@ -1,14 +1,80 @@
-"""The catalogue's sets of intents and of fields, and how each is made from its authors' files."""
+"""The catalogue's sets of intents and of fields, and how each is made from its authors' files.
 
-from collections.abc import Callable, Iterator
+In the conversions, `get` returns one of those files by its name.
+"""
+
+import json
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from alqa.core.items import NO_ANSWER
 from alqa.core.task import Task
-from alqa.data import conversions
 from alqa.data.formats import READERS
-from alqa.data.location import Download, Get, Source
+from alqa.data.source import Download, Get, Source
+
+Marked = Iterable[tuple[str, list[tuple[str, str]]]]
+"""Texts, each with its fields and their values."""
+
+PHEE_FIELDS = {
+    "age": ("Subject", "Age"),
+    "sex": ("Subject", "Gender"),
+    "dosage": ("Treatment", "Dosage"),
+    "route": ("Treatment", "Route"),
+}
+
+
+def clinc_intents(part: str, get: Get) -> list[list[str]]:
+    """The imbalanced release, without its out-of-scope texts."""
+    splits = json.loads(get("data_imbalanced.json"))
+    return [["text", "intent"], *splits["train" if part == "pool" else "test"]]
+
+
+def field_table(
+    marked: Callable[[str, Get], Marked], fields: Sequence[str], part: str, get: Get
+) -> list[list[str]]:
+    """Repeated texts go, and those with two values for a field. The pool has none of the test's."""
+    rows = rows_by_text(marked(part, get), fields)
+    held_out = rows_by_text(marked("test", get), fields) if part == "pool" else {}
+    return [
+        ["text", *fields],
+        *([text, *row] for text, row in rows.items() if text not in held_out),
+    ]
+
+
+def rows_by_text(texts: Marked, fields: Sequence[str]) -> dict[str, list[str]]:
+    rows: dict[str, list[str]] = {}
+    for text, marks in texts:
+        values = defaultdict(set)
+        for field, value in marks:
+            values[field].add(" ".join(value.split()))
+        if text.strip() and all(len(values[field]) <= 1 for field in fields):
+            row = [min(values[field], default=NO_ANSWER) for field in fields]
+            rows.setdefault(" ".join(text.split()), row)
+    return rows
+
+
+def dialogue_turns(part: str, get: Get) -> Marked:
+    for turn in json.loads(get("train_0.json" if part == "pool" else "test.json")):
+        text = turn["userInput"].get("text", "")
+        spans = [(label["slot"], label["valueSpan"]) for label in turn.get("labels", [])]
+        yield text, [(slot, text[at.get("startIndex", 0) : at["endIndex"]]) for slot, at in spans]
+
+
+def case_reports(part: str, get: Get) -> Marked:
+    for split in ("train",) if part == "pool" else ("dev", "test"):
+        for sentence in map(json.loads, get(f"{split}.json").splitlines()):
+            yield sentence["context"], list(arguments(sentence["annotations"][0]["events"]))
+
+
+def arguments(events: list[dict]) -> Iterator[tuple[str, str]]:
+    for event in events:
+        for field, (role, detail) in PHEE_FIELDS.items():
+            for pieces in event.get(role, {}).get(detail, {}).get("text", []):
+                yield from ((field, piece) for piece in pieces)
+
 
 GITHUB = "https://raw.githubusercontent.com"
 POLYAI = "PolyAI-LDN/task-specific-datasets/57ec275d8078af65b7731c2a98be812d844a6d6b"
@@ -31,7 +97,7 @@ class FieldSet(NamedTuple):
     folder: str
     fields: tuple[str, ...]
     credit: str = "Schema-Guided Dialogue (Rastogi et al. 2020), as cut by Coope et al. 2020"
-    marked: Callable[[str, Get], conversions.Marked] = conversions.dialogue_turns
+    marked: Callable[[str, Get], Marked] = dialogue_turns
 
 
 SPANS = f"{POLYAI}/span_extraction"
@@ -48,9 +114,9 @@ FIELD_SETS = {
     ),
     "drug_events": FieldSet(
         f"{PHEE}/data/json",
-        tuple(conversions.PHEE_FIELDS),
+        tuple(PHEE_FIELDS),
         "PHEE (Sun et al. 2022)",
-        conversions.case_reports,
+        case_reports,
     ),
 }
 
@@ -60,7 +126,7 @@ def intent_sets(data_dir: Path, task: Task) -> Iterator[Source]:
         url = f"{GITHUB}/{POLYAI}/banking_data/{('train', 'test')[at]}.csv"
         download = Download(url, CHECKSUMS["banking77"][at])
         yield table(f"intents/banking77/{part}", "Casanueva et al. 2020", download, data_dir, task)
-        rows = partial(conversions.clinc_intents, part)
+        rows = partial(clinc_intents, part)
         download = Download(f"{GITHUB}/{CLINC}/data", CHECKSUMS["clinc150"][at], rows)
         yield table(f"intents/clinc150/{part}", "Larson et al. 2019", download, data_dir, task)
 
@@ -68,7 +134,7 @@ def intent_sets(data_dir: Path, task: Task) -> Iterator[Source]:
 def field_sets(data_dir: Path, task: Task) -> Iterator[Source]:
     for at, part in enumerate(PARTS):
         for name, (folder, fields, credit, marked) in FIELD_SETS.items():
-            rows = partial(conversions.field_table, marked, fields, part)
+            rows = partial(field_table, marked, fields, part)
             download = Download(f"{GITHUB}/{folder}", CHECKSUMS[name][at], rows)
             yield table(f"fields/{name}/{part}", credit, download, data_dir, task)
         yield table(

@@ -8,22 +8,22 @@ import pandas as pd
 import seaborn as sns
 
 from alqa.analysis.figures.chart import Chart, grid
-from alqa.analysis.figures.looks import FILTERS, Look
-from alqa.analysis.findings import Case, Findings
-from alqa.analysis.wording import number
+from alqa.analysis.figures.styles import FILTERS, Style
+from alqa.analysis.formatting import number
+from alqa.analysis.results import Case, StudyResults
 
 SIGNS = {"better": 1, "no evidence": 0, "worse": -1}
 CELL_COLOURS = {"worse": "#F4B183", "no evidence": "#F2F2F2", "better": "#8FC1E3"}
 
 
-def differences(findings: Findings, looks: dict[str, Look]) -> Iterator[Chart]:
+def differences(results: StudyResults, styles: dict[str, Style]) -> Iterator[Chart]:
     """A panel a data set, with each arm's interval."""
-    compared = {each: each.arms(each.metric) for each in findings.cases}
+    compared = {each: each.arms(each.metric) for each in results.cases}
     compared = {each: arms for each, arms in compared.items() if arms["difference"].notna().any()}
     if not compared:
         return
-    markers = {name: {"marker": FILTERS[name]["marker"]} for name in findings.filters}
-    legend = {f"filter: {name}": look | {"color": "0.3"} for name, look in markers.items()}
+    markers = {name: {"marker": FILTERS[name]["marker"]} for name in results.filters}
+    legend = {f"filter: {name}": style | {"color": "0.3"} for name, style in markers.items()}
     tallest = max(len(each.strategies) * (0.12 + 0.06 * len(each.filters)) for each in compared)
     figure, axes = grid(
         [each.label + ("\n(unfinished)" if each.missing else "") for each in compared],
@@ -36,7 +36,7 @@ def differences(findings: Findings, looks: dict[str, Look]) -> Iterator[Chart]:
         offsets = np.linspace(-0.5, 0.5, len(case.filters) + 2)[1:-1]
         for arm in arms.dropna(subset="difference").itertuples():
             y = rows.index(arm.strategy) + offsets[case.filters.index(arm.filter)]
-            colour = looks[arm.strategy]["color"]
+            colour = styles[arm.strategy]["color"]
             face = colour if arm.verdict in ("better", "worse") else "white"
             ax.plot([arm.low, arm.high], [y, y], color=colour)
             ax.plot(arm.difference, y, color=colour, markerfacecolor=face, **markers[arm.filter])

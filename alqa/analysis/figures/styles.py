@@ -1,4 +1,4 @@
-"""One look for each strategy, in every figure.
+"""One style for each strategy, in every figure.
 
 The colours are from Okabe and Ito's and Paul Tol's schemes for colour-blind readers. No scheme
 keeps twenty colours apart, so markers differ too, and long lists are drawn a family at a time.
@@ -9,12 +9,12 @@ from collections.abc import Iterable
 from itertools import cycle
 from typing import Any
 
-Look = dict[str, Any]
+Style = dict[str, Any]
 """Keywords for `Axes.plot`."""
 
-RANDOM: Look = {"color": "#000000", "linestyle": "--", "marker": ""}
-FILTERED_RANDOM: Look = {"color": "#888888", "marker": "."}
-FULL: Look = {"color": "#666666", "linestyle": ":", "marker": ""}
+RANDOM: Style = {"color": "#000000", "linestyle": "--", "marker": ""}
+FILTERED_RANDOM: Style = {"color": "#888888", "marker": "."}
+FULL: Style = {"color": "#666666", "linestyle": ":", "marker": ""}
 FAMILIES = {
     "uncertainty": {
         "least_confidence": ("#0072B2", "o"),
@@ -54,12 +54,12 @@ FAMILIES = {
     },
     "others": {"longest": ("#DDAA33", "^"), "likely_answer": ("#BB5566", "v")},
 }
-BUILT_IN = {name: look for family in FAMILIES.values() for name, look in family.items()}
+BUILT_IN = {name: style for family in FAMILIES.values() for name, style in family.items()}
 SPARE = [
     *(("#004488", "d"), ("#EE7733", "p"), ("#33BBEE", "h"), ("#AA3377", "*")),
     *(("#228833", "<"), ("#CCBB44", ">"), ("#EE99AA", "P"), ("#994455", "X")),
 ]
-FILTERS: dict[str, Look] = {
+FILTERS: dict[str, Style] = {
     "none": {"linestyle": "-", "marker": "o"},
     "unique_context": {"linestyle": (0, (4, 1.5)), "marker": "s", "markerfacecolor": "white"},
     "unique_question": {"linestyle": "-.", "marker": "D", "markerfacecolor": "white"},
@@ -72,23 +72,25 @@ LEARNERS = [
 MOST_LINES = 6
 
 
-def strategy_looks(strategies: Iterable[str]) -> dict[str, Look]:
-    """A user's strategy takes the spare look that its name points to, or the next free one."""
+def strategy_styles(strategies: Iterable[str]) -> dict[str, Style]:
+    """A user's strategy takes the spare style that its name points to, or the next free one."""
     chosen = dict(BUILT_IN)
     free: list[tuple[str, str]] = []
     for name in sorted(set(strategies) - {"random", *BUILT_IN}):
         free = free or list(SPARE)
         start = zlib.crc32(name.encode()) % len(SPARE)
-        chosen[name] = next(look for look in SPARE[start:] + SPARE[:start] if look in free)
+        chosen[name] = next(style for style in SPARE[start:] + SPARE[:start] if style in free)
         free.remove(chosen[name])
-    looks = {name: {"color": colour, "marker": marker} for name, (colour, marker) in chosen.items()}
-    return looks | {"random": RANDOM}
+    styles = {
+        name: {"color": colour, "marker": marker} for name, (colour, marker) in chosen.items()
+    }
+    return styles | {"random": RANDOM}
 
 
-def learner_looks(learners: Iterable[str]) -> dict[str, Look]:
+def learner_styles(learners: Iterable[str]) -> dict[str, Style]:
     """In the study's order."""
-    looks = ({"color": colour, "marker": marker} for colour, marker in cycle(LEARNERS + SPARE))
-    return dict(zip(learners, looks, strict=False))
+    styles = ({"color": colour, "marker": marker} for colour, marker in cycle(LEARNERS + SPARE))
+    return dict(zip(learners, styles, strict=False))
 
 
 def panels_of(strategies: list[str]) -> dict[str, list[str]]:
