@@ -6,13 +6,13 @@ A description names code as "module:attribute", so that planning a study imports
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol, runtime_checkable
+from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 import pyarrow as pa
 
 from alqa.core.plugins import Plugin
-from alqa.core.settings import Experiment, Training
+from alqa.core.settings import Experiment
 
 Arrays = dict[str, np.ndarray]
 RestOfPool = Callable[[], pa.Table]
@@ -27,15 +27,12 @@ class Learner(Protocol):
     ) -> None:
         """`seed` draws the weights that `base` lacks, such as a new output layer."""
 
-    def fit(
-        self,
-        examples: pa.Table,
-        training: Training,
-        seed: int,
-        resume: Path | None = None,
-        unlabelled: RestOfPool | None = None,
-    ) -> None:
-        """Train. A long training saves its state at `resume`, and goes on from there."""
+    def fit(self, examples: pa.Table, training: Any, seed: int) -> None:
+        """Train on all labels so far. It gets two more arguments, if it names them.
+
+        `resume` is the path at which a long training saves its state, and goes on from.
+        `unlabelled` is a `RestOfPool`.
+        """
 
     def predict(self, examples: pa.Table) -> list[str]: ...
 

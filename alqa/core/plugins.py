@@ -75,6 +75,13 @@ def parameters_of(function: Callable[..., Any]) -> list[Parameter]:
     return list(signature(function).parameters.values())
 
 
+def named_by(function: Any, offered: Mapping[str, Any]) -> dict[str, Any]:
+    """Those of the offered arguments that the function has a parameter for."""
+    return {
+        each.name: offered[each.name] for each in parameters_of(function) if each.name in offered
+    }
+
+
 def checked_options(
     owner: str, parameters: list[Parameter], options: Mapping[str, Any]
 ) -> dict[str, Any]:

@@ -9,6 +9,7 @@ import pyarrow as pa
 from alqa.core.errors import InputError
 from alqa.core.examples import count_words, take
 from alqa.core.learner import AveragingLearner, CachingLearner, Learner
+from alqa.core.plugins import named_by
 from alqa.core.settings import Training
 from alqa.core.task import Task
 from alqa.loop.averaging import best_share
@@ -38,15 +39,13 @@ def train(
     """Go on from the `last` round's learner, unless there is none or the training restarts."""
     training = with_updates(this)
 
+    def rest_of_pool() -> pa.Table:
+        return this.task.without_labels(this.examples(this.rest))
+
     def fitted(examples: pa.Table, resume: Path | None = None) -> Learner:
         learner = start.load() if last is None or training.restart else last
-        learner.fit(
-            examples,
-            training,
-            this.seed_for("train"),
-            resume,
-            unlabelled=lambda: this.task.without_labels(this.examples(this.rest)),
-        )
+        offered = {"resume": resume, "unlabelled": rest_of_pool}
+        learner.fit(examples, training, this.seed_for("train"), **named_by(learner.fit, offered))
         return learner
 
     if not len(this.labelled):

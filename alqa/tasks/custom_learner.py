@@ -1,6 +1,5 @@
 """A user's class as a learner. docs/learners.md says what such a class can have."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from pkgutil import resolve_name
@@ -12,7 +11,7 @@ import pyarrow as pa
 from alqa.core.errors import InputError, suggest
 from alqa.core.evidence import AXES, FIELDS, HOLDS, LABELLED
 from alqa.core.learner import PREDICTIONS, Arrays, LearnerSpec, Pass, Request, RestOfPool
-from alqa.core.plugins import checked_options, load_plugin, parameters_of
+from alqa.core.plugins import checked_options, load_plugin, named_by, parameters_of
 from alqa.core.settings import Experiment, Training
 from alqa.core.task import Task
 from alqa.tasks.catalogue import task_of
@@ -75,12 +74,6 @@ def options_of(experiment: Experiment, kind: type) -> dict[str, Any]:
     return checked_options(owner, parameters, experiment.learner.options)
 
 
-def named_by(function: Any, offered: Mapping[str, Any]) -> dict[str, Any]:
-    return {
-        each.name: offered[each.name] for each in parameters_of(function) if each.name in offered
-    }
-
-
 class CustomLearner:
     """Calls the user's object, and checks what that returns."""
 
@@ -106,12 +99,7 @@ class CustomLearner:
             return getattr(self.own, method)(*arguments, **options)
 
     def fit(
-        self,
-        examples: pa.Table,
-        training: Training,
-        seed: int,
-        resume: Path | None = None,
-        unlabelled: RestOfPool | None = None,
+        self, examples: pa.Table, training: Training, seed: int, unlabelled: RestOfPool
     ) -> None:
         offered = {"seed": seed, "unlabelled": unlabelled}
         self.call("fit", examples, **named_by(self.own.fit, offered))

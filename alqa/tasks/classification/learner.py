@@ -1,6 +1,5 @@
 """A classifier of feature vectors, fitted afresh to every set of labels."""
 
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -9,30 +8,16 @@ import pyarrow.compute as pc
 from sklearn.linear_model import LogisticRegression
 from sklearn.svm import LinearSVC
 
-from alqa.core.learner import RestOfPool
 from alqa.core.settings import Experiment, Training
 from alqa.tasks.estimators import fitted, new_estimator
 
 
 class Classifier:
-    def __init__(
-        self,
-        experiment: Experiment,
-        base: Path | None = None,
-        checkpoint: Path | None = None,
-        seed: int = 0,
-    ) -> None:
+    def __init__(self, experiment: Experiment, *no_model: Any) -> None:
         self.experiment = experiment
         self.model: Any = None
 
-    def fit(
-        self,
-        examples: pa.Table,
-        training: Training,
-        seed: int,
-        resume: Path | None = None,
-        unlabelled: RestOfPool | None = None,
-    ) -> None:
+    def fit(self, examples: pa.Table, training: Training, seed: int) -> None:
         if (chosen := self.experiment.learner) and chosen.classifier:
             model = new_estimator(chosen, seed)
         else:

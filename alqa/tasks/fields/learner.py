@@ -5,7 +5,6 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from alqa.core.learner import RestOfPool
 from alqa.core.settings import Training
 from alqa.tasks.fields.settings import FieldsExperiment
 from alqa.tasks.fields.values import as_text, by_field
@@ -40,12 +39,7 @@ class FieldReader(Reader):
         super().write_cache([self.pairs(table) for table in tables], folder)
 
     def fit(
-        self,
-        examples: pa.Table,
-        training: Training,
-        seed: int,
-        resume: Path | None = None,
-        unlabelled: RestOfPool | None = None,
+        self, examples: pa.Table, training: Training, seed: int, resume: Path | None = None
     ) -> None:
         super().fit(self.pairs(examples), training, seed, resume)
 

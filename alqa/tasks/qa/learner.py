@@ -6,7 +6,6 @@ from pathlib import Path
 import pyarrow as pa
 from transformers import AutoModelForQuestionAnswering
 
-from alqa.core.learner import RestOfPool
 from alqa.core.settings import Training
 from alqa.tasks.neural.frozen import FrozenEncoder
 from alqa.tasks.neural.transformer import Transformer
@@ -53,12 +52,7 @@ class Reader(Transformer):
         self.cache = Activations(folder)
 
     def fit(
-        self,
-        examples: pa.Table,
-        training: Training,
-        seed: int,
-        resume: Path | None = None,
-        unlabelled: RestOfPool | None = None,
+        self, examples: pa.Table, training: Training, seed: int, resume: Path | None = None
     ) -> None:
         windows = self.windows(examples, answers=1 if training.occurrences == "first" else None)
         if not windows:

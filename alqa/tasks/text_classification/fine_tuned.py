@@ -8,7 +8,6 @@ import pyarrow as pa
 import torch
 from torch.nn import functional
 
-from alqa.core.learner import RestOfPool
 from alqa.tasks.neural.hardware import DEVICE
 from alqa.tasks.neural.transformer import Transformer
 from alqa.tasks.text_classification.head import Head
@@ -33,12 +32,7 @@ class FineTuned(Transformer):
         return embed_all(self.model, token_ids(examples), pad_id, self.experiment.precision)
 
     def fit(
-        self,
-        examples: pa.Table,
-        training: HeadTraining,
-        seed: int,
-        resume: Path | None = None,
-        unlabelled: RestOfPool | None = None,
+        self, examples: pa.Table, training: HeadTraining, seed: int, resume: Path | None = None
     ) -> None:
         """The head starts afresh from a logistic regression, which has a row for any new class."""
         classes, targets = numbered(examples)

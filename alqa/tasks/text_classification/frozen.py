@@ -7,7 +7,6 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from alqa.core.learner import RestOfPool
 from alqa.tasks.neural.hub import copy_model
 from alqa.tasks.text_classification.head import Head
 from alqa.tasks.text_classification.regression import fit_head, numbered
@@ -27,14 +26,7 @@ class Frozen:
         column = examples["embedding"]
         return pc.list_flatten(column).to_numpy().reshape(len(column), column.type.list_size)
 
-    def fit(
-        self,
-        examples: pa.Table,
-        training: HeadTraining,
-        seed: int,
-        resume: Path | None = None,
-        unlabelled: RestOfPool | None = None,
-    ) -> None:
+    def fit(self, examples: pa.Table, training: HeadTraining, seed: int) -> None:
         self.strength = training.inverse_regularisation
         self.learn(self.embed(examples), *numbered(examples), seed)
 

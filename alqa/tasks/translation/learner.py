@@ -10,7 +10,7 @@ import torch
 from transformers import AutoModelForSeq2SeqLM
 
 from alqa.core.examples import taker
-from alqa.core.learner import Arrays, Request, RestOfPool
+from alqa.core.learner import Arrays, Request
 from alqa.core.settings import Training
 from alqa.tasks.neural.batches import model_inputs, pad
 from alqa.tasks.neural.hardware import DEVICE
@@ -35,12 +35,7 @@ class Translator(Transformer):
         return mean_loss(self.model, self.inputs(examples), labels)
 
     def fit(
-        self,
-        examples: pa.Table,
-        training: Training,
-        seed: int,
-        resume: Path | None = None,
-        unlabelled: RestOfPool | None = None,
+        self, examples: pa.Table, training: Training, seed: int, resume: Path | None = None
     ) -> None:
         vars(self).pop("engine", None)
         targets = lengths(examples["label_ids"])
