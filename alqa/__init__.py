@@ -1,6 +1,7 @@
-"""Active learning for question answering and translation."""
+"""Active learning for question answering, text classification and translation."""
 
-from importlib import metadata
+from importlib import import_module, metadata
+from typing import TYPE_CHECKING
 
 from alqa.core.errors import InputError
 from alqa.core.evidence import CheckedEvidence, Evidence
@@ -8,9 +9,28 @@ from alqa.strategies.machinery.picker import Picker, Scores
 from alqa.strategies.machinery.requirements import needs
 from alqa.strategies.selection import select
 
+if TYPE_CHECKING:
+    from alqa.core.metric import Metric
+
 try:
     __version__ = metadata.version("alqa")
 except metadata.PackageNotFoundError:
     __version__ = "0+unknown"
 
-__all__ = ["CheckedEvidence", "Evidence", "InputError", "Picker", "Scores", "needs", "select"]
+__all__ = [
+    "CheckedEvidence",
+    "Evidence",
+    "InputError",
+    "Metric",
+    "Picker",
+    "Scores",
+    "needs",
+    "select",
+]
+
+
+def __getattr__(name: str) -> object:
+    """`Metric` is imported on first use, because it brings pyarrow, which is slow to import."""
+    if name == "Metric":
+        return import_module("alqa.core.metric").Metric
+    raise AttributeError(f"module 'alqa' has no attribute '{name}'")

@@ -7,7 +7,19 @@ from difflib import get_close_matches
 
 
 class InputError(ValueError):
-    """Bad input. The message is one line a fault: the file, the place and the fix."""
+    """Bad input. The message has one line for each fault, with the file, the place and the fix.
+
+    Example:
+        ```pycon
+        >>> from alqa import Evidence, InputError, select
+        >>> try:
+        ...     select("margn", Evidence(probs=[[0.5, 0.5]]), size=1)
+        ... except InputError as error:
+        ...     print(error)
+        unknown strategy 'margn': did you mean 'margin'?
+
+        ```
+    """
 
 
 def suggest(word: str, known: Iterable[str]) -> str:

@@ -19,48 +19,82 @@ def declared(holds: Content, *axes: str) -> Any:
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Evidence:
-    """One row for each of N unlabelled examples, or of L labelled. Every field is optional."""
+    """What a strategy knows about the pool: plain arrays, each of them optional.
+
+    There are N unlabelled examples and L labelled ones. Give fields by keyword, as arrays or lists.
+    If the `labelled_` fields are left out, nothing counts as labelled.
+
+    Example:
+        ```pycon
+        >>> from alqa import Evidence, select
+        >>> evidence = Evidence(
+        ...     embeddings=[[0.0, 1.0], [5.0, 5.0], [1.0, 0.0]], labelled_embeddings=[[0.0, 0.0]]
+        ... )
+        >>> select("kcenter", evidence, size=1)
+        array([1])
+
+        ```
+    """
 
     probs: np.ndarray | None = declared("probabilities", "N", "candidates")
-    """The model's distribution over each example's candidate outputs."""
+    """(N, candidates) The model's distribution over each example's candidate outputs."""
     member_probs: np.ndarray | None = declared("probabilities", "N", "members", "candidates")
-    """The same from dropout passes or a committee."""
+    """(N, members, candidates) The same from dropout passes or a committee."""
     nll: np.ndarray | None = declared("numbers", "N")
-    """Length-normalised negative log-likelihood of the model's own output."""
+    """(N,) Length-normalised negative log-likelihood of the model's own output."""
     embeddings: np.ndarray | None = declared("numbers", "N", "D")
+    """(N, D) A vector for each example."""
     labelled_embeddings: np.ndarray | None = declared("numbers", "L", "D")
+    """(L, D) The same for the labelled examples."""
     gradients: np.ndarray | None = declared("numbers", "N", "G")
-    """Gradient of the loss at the predicted output, for the output layer."""
+    """(N, G) Gradient of the loss at the predicted output, for the output layer."""
     labelled_gradients: np.ndarray | None = declared("numbers", "L", "G")
-    """The same for the labelled examples, also at the predicted output."""
+    """(L, G) The same for the labelled examples, also at the predicted output."""
     gradient_lengths: np.ndarray | None = declared("numbers", "N", "candidates")
-    """Length of that gradient if each candidate were the label."""
+    """(N, candidates) Length of that gradient if each candidate were the label."""
     ids: np.ndarray | None = declared("anything", "N")
+    """(N,) The examples' ids."""
     texts: np.ndarray | None = declared("text", "N")
-    """The question, the source sentence, or the text to classify."""
+    """(N,) The question, the source sentence, or the text to classify."""
     labelled_texts: np.ndarray | None = declared("text", "L")
+    """(L,) The same for the labelled examples."""
     words: np.ndarray | None = declared("counts", "N")
-    """How many words a labeller has to read."""
+    """(N,) How many words a labeller has to read."""
     contexts: np.ndarray | None = declared("anything", "N")
-    """Values that are equal where examples share a context."""
+    """(N,) Values that are equal where examples share a context."""
     labelled_contexts: np.ndarray | None = declared("anything", "L")
+    """(L,) The same for the labelled examples."""
     labelled_probs: np.ndarray | None = declared("probabilities", "L", "candidates")
-    """The model's distribution for each labelled example."""
+    """(L, candidates) The model's distribution for each labelled example."""
     labelled_labels: np.ndarray | None = declared("text", "L")
-    """Gold labels; "" for no answer, or for an item that is still pending.
+    """(L,) Labels as text; "" for no answer, or for an item that is still pending.
 
     For classes, the columns of `probs` follow the sorted distinct labels that are not empty.
     """
     predictions: np.ndarray | None = declared("text", "N")
-    """The model's predicted texts."""
+    """(N,) The model's predicted texts."""
     round: int | None = declared("ordinal")
     """The round that is being picked, from 1."""
     no_answer_probs: np.ndarray | None = declared("numbers", "N")
-    """The probability that the example holds no answer at all."""
+    """(N,) The probability that the example holds no answer at all."""
 
 
 class CheckedEvidence(Evidence):
-    """Evidence as a strategy receives it: the fields that it needs are sound, and not None."""
+    """Evidence as a strategy receives it: the fields that it needs are valid arrays, and not None.
+
+    Annotate a strategy's first parameter with this class, so that a type checker knows that too.
+
+    Example:
+        ```pycon
+        >>> from alqa import CheckedEvidence, Evidence, Scores, needs, select
+        >>> @needs("words")
+        ... def shortest(evidence: CheckedEvidence) -> Scores:
+        ...     return -evidence.words
+        >>> select(shortest, Evidence(words=[8, 3, 5]), size=1)
+        array([1])
+
+        ```
+    """
 
     probs: np.ndarray
     member_probs: np.ndarray

@@ -60,7 +60,23 @@ def entries() -> dict[str, str]:
 
 
 def bibtex(names: Iterable[str]) -> str:
-    """The distinct entries for these names, in the order first asked for. Others are ignored."""
+    """Give the BibTeX entries to cite for built-in methods.
+
+    Args:
+        names: Strategies and filters, `"noise"` for stochastic batches, `"alqa"`, or a study's
+            `paper`. Other names are ignored.
+
+    Returns:
+        The distinct entries as one text, in the order first asked for.
+
+    Example:
+        ```pycon
+        >>> from alqa.core.references import bibtex
+        >>> bibtex(["badge"]).splitlines()[0]
+        '@inproceedings{ash2020,'
+
+        ```
+    """
     keys = dict.fromkeys(key for name in names for key in SOURCES.get(name, ()))
     known = entries()
     return "\n".join(f"{known[key]}\n" for key in keys)

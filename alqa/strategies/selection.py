@@ -30,10 +30,36 @@ def select(
     unit: str = "examples",
     **options: Any,
 ) -> np.ndarray:
-    """The rows of the pool to label next, in pick order.
+    """Pick the rows of the pool to label next.
 
-    `strategy` is a built-in name, "path/file.py:function" or a function, and `options` are its
-    own. `size` counts rows; with `unit="words"`, picking stops once `evidence.words` reach it.
+    Args:
+        strategy: A built-in name such as `"margin"`, `"recommended"`, `"path/file.py:function"`,
+            or a function.
+        evidence: Arrays about the N unlabelled examples. Give the fields that the strategy needs.
+        size: The budget, in `unit`.
+        seed: Seeds the strategy's random draws, and breaks ties.
+        filter: Allows one pick from each group of examples: `"none"`, `"unique_context"`,
+            `"unique_question"` or `"unique_embedding"`.
+        unit: With `"words"`, picking stops once the picks' `evidence.words` reach `size`. Any
+            other unit counts rows.
+        **options: The strategy's own, such as `weight=0.25` for `"huds"`. `"recommended"` takes
+            `task`; without it, the first task whose strategy the evidence can serve is assumed.
+
+    Returns:
+        Row numbers from 0 to N − 1 in the order picked, of shape (picks,).
+
+    Raises:
+        InputError: If a name or an option is unknown, needed evidence is missing or malformed,
+            or the pool is smaller than the budget.
+
+    Example:
+        ```pycon
+        >>> from alqa import Evidence, select
+        >>> evidence = Evidence(probs=[[0.9, 0.1], [0.5, 0.5], [0.6, 0.4]])
+        >>> select("margin", evidence, size=2)
+        array([1, 2])
+
+        ```
     """
     return choose(strategy, evidence, size, seed, filter=filter, unit=unit, **options).rows
 
@@ -48,7 +74,34 @@ def choose(
     unit: str = "examples",
     **options: Any,
 ) -> Selection:
-    """As `select`, with the score of each pick and whatever else the strategy records."""
+    """Pick as `select` does, and also return what was recorded for each pick.
+
+    Args:
+        strategy: A built-in name, `"recommended"`, `"path/file.py:function"` or a function.
+        evidence: Arrays about the N unlabelled examples.
+        size: The budget, in `unit`.
+        seed: Seeds the strategy's random draws, and breaks ties.
+        filter: The name of a filter, which allows one pick from each group of examples.
+        unit: `"words"` counts `evidence.words`; any other unit counts rows.
+        **options: The strategy's own.
+
+    Returns:
+        The pair of `rows`, of shape (picks,), and `columns`, a dictionary of arrays of that shape:
+            `score`, `filter_ran_out`, and any that the strategy adds.
+
+    Raises:
+        InputError: As for `select`.
+
+    Example:
+        ```pycon
+        >>> from alqa import Evidence
+        >>> from alqa.strategies.selection import choose
+        >>> rows, columns = choose("longest", Evidence(words=[5, 30, 12]), size=2)
+        >>> rows, columns["score"]
+        (array([1, 2]), array([30., 12.]))
+
+        ```
+    """
     if strategy == RECOMMENDED:
         strategy = recommended_for(evidence, options.pop("task", None))
     method = strategy if isinstance(strategy, Method) else find_strategy(strategy)

@@ -112,4 +112,11 @@ def test_selecting_imports_only_numpy_and_the_strategy_asked_for():
     script = "import alqa, sys; alqa.select('nsp', alqa.Evidence(nll=[1]), 1); print(*sys.modules)"
     modules = set(subprocess.check_output([sys.executable, "-c", script], text=True).split())
     assert "alqa.strategies.uncertainty" in modules
-    assert not modules & {"torch", "sklearn", "scipy", "pydantic", "alqa.strategies.huds"}
+    assert not modules & {
+        "torch",
+        "sklearn",
+        "scipy",
+        "pydantic",
+        "pyarrow",
+        "alqa.strategies.huds",
+    }

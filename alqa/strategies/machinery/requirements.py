@@ -17,7 +17,31 @@ NUMERIC_AXES = {
 
 
 def needs(*fields: str) -> Callable[[Function], Function]:
-    """Name the fields of `Evidence` that a strategy or filter reads."""
+    """Declare which fields of the evidence a strategy reads.
+
+    A study then runs only the model passes that give those fields, and refuses the strategy before
+    any work if the task cannot give them.
+
+    Args:
+        *fields: Names of fields of `Evidence`.
+
+    Returns:
+        A decorator, which marks the function and returns it.
+
+    Raises:
+        InputError: If a name is not a field of `Evidence`.
+
+    Example:
+        ```pycon
+        >>> from alqa import Evidence, needs, select
+        >>> @needs("nll", "words")
+        ... def doubt_per_word(evidence):
+        ...     return evidence.nll / evidence.words
+        >>> select(doubt_per_word, Evidence(nll=[2.0, 3.0], words=[4, 12]), size=1)
+        array([0])
+
+        ```
+    """
     for field in fields:
         if field not in FIELDS:
             raise InputError(f"@needs: unknown evidence '{field}': {suggest(str(field), FIELDS)}")

@@ -1,0 +1,21 @@
+"""The examples in the public interface's docstrings run, and print what they say."""
+
+import doctest
+from inspect import getmodule
+
+import pytest
+
+import alqa
+from alqa.core.references import bibtex
+from alqa.strategies.selection import choose
+
+PUBLIC = [choose, bibtex, *(getattr(alqa, name) for name in alqa.__all__ if name != "Scores")]
+
+
+@pytest.mark.parametrize("public", PUBLIC, ids=lambda each: each.__name__)
+def test_the_examples(public):
+    runner = doctest.DocTestRunner()
+    for test in doctest.DocTestFinder().find(public, module=getmodule(public)):
+        runner.run(test)
+    assert runner.tries > 0
+    assert runner.failures == 0
