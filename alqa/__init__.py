@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING
 
 from alqa.core.errors import InputError
 from alqa.core.evidence import CheckedEvidence, Evidence
+from alqa.core.references import bibtex
 from alqa.strategies.machinery.picker import Picker, Scores
 from alqa.strategies.machinery.requirements import needs
-from alqa.strategies.selection import select
+from alqa.strategies.selection import choose, select
 
 if TYPE_CHECKING:
     from alqa.core.metric import Metric
@@ -24,6 +25,8 @@ __all__ = [
     "Metric",
     "Picker",
     "Scores",
+    "bibtex",
+    "choose",
     "needs",
     "select",
 ]

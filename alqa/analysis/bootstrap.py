@@ -29,10 +29,6 @@ class Resampler:
         membership = csr_array((np.ones(len(groups)), (groups, np.arange(len(groups)))))
         return cls(metric, membership, resample(groups.max() + 1, RESAMPLES))
 
-    @property
-    def groups(self) -> int:
-        return self.draws.shape[1]
-
     @cached_property
     def sized_groups(self) -> Groups:
         """What a test on these resamples takes as its `groups`."""

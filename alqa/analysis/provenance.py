@@ -1,6 +1,7 @@
 """Which code and hardware made a study's runs."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from typing import Any
 
 import pandas as pd
 
@@ -10,24 +11,10 @@ from alqa.analysis.results import ARM, Dataset
 GROUPED_BY = ["origin", "alqa", "commit", "hardware", "same_code"]
 
 
-@dataclass(frozen=True)
-class RunGroup:
-    """The runs that share an origin, code and hardware."""
-
-    origin: str
-    alqa: str
-    commit: str
-    hardware: str
-    same_code: bool
-    runs: str
-
-
-def run_groups(dataset: Dataset) -> list[RunGroup]:
-    runs = dataset["runs"]
-    return [
-        RunGroup(**dict(zip(GROUPED_BY, group, strict=True)), runs=described(own, dataset))
-        for group, own in runs.groupby(GROUPED_BY, sort=False)
-    ]
+def run_groups(dataset: Dataset) -> Iterator[dict[str, Any]]:
+    """The runs that share an origin, code and hardware: those values, and `runs` in words."""
+    for values, own in dataset["runs"].groupby(GROUPED_BY, sort=False):
+        yield dict(zip(GROUPED_BY, values, strict=True), runs=described(own, dataset))
 
 
 def by_other_code(dataset: Dataset) -> str:

@@ -52,12 +52,10 @@ def draw(folder: Path) -> list[str]:
     files = {
         "report.html": page(results, pictures, on_page).encode(),
         "captions.txt": captions.encode(),
+        "references.bib": bibtex(methods(results)).encode(),
     }
-    files["references.bib"] = bibtex(methods(results)).encode()
-    for picture in pictures:
-        files |= picture.files()
-    for table in tables:
-        files |= table.files()
+    for each in pictures + tables:
+        files |= each.files()
     replace_outputs(folder, files)
     return list(files)
 

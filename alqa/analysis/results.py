@@ -143,6 +143,10 @@ class Dataset:
         return self.settings["budget"]["unit"] == "words"
 
     @property
+    def budget_unit(self) -> str:
+        return "words" if self.counts_words else self.unit
+
+    @property
     def warnings(self) -> list[str]:
         """About its data, then about its runs."""
         of_data = (self.about["facts"] or {}).get("warnings") or []

@@ -48,12 +48,10 @@ def short_of_baselines(case: Case) -> list[str]:
         claim = f"{names} {'are' if len(arms) > 1 else 'is'} {verdict}"
         if len(arms) == count > 1:
             claim = f"no arm is {'better' if verdict == 'no better' else 'shown to be better'}"
-        low, high = (f"{score:.2f}" for score in arms["final"].agg(["min", "max"]))
         noise = "" if verdict == "no better" else ", which the noise of seeds and test set covers"
         sentences.append(
             f"In the last round, {claim} than {BASELINES[baseline]} in {case.metric_name(metric)}: "
-            f"{low if low == high else f'{low} to {high}'} against {arms['value'].mean():.2f}"
-            f"{noise}."
+            f"{value_range(arms['final'])} against {arms['value'].mean():.2f}{noise}."
         )
     return sentences
 
@@ -72,6 +70,10 @@ def between_learners(dataset: Dataset) -> list[str]:
     return sentences + undecided(pairs, "comparison", "both learners have finished")
 
 
+def value_range(values: pd.Series) -> str:
+    return " to ".join(dict.fromkeys(f"{value:.2f}" for value in (values.min(), values.max())))
+
+
 def listed(arms: pd.DataFrame) -> str:
     return ", ".join(
         f"{arm_name(arm.strategy, arm.filter)} ({arm.difference:+.2f})" for arm in arms.itertuples()
@@ -84,10 +86,9 @@ def undecided(rows: pd.DataFrame, noun: str, paired: str) -> list[str]:
     sentences = []
     if "no evidence" in groups:
         unclear = groups["no evidence"]
-        low, high = (f"{size:.2f}" for size in unclear["detectable"].agg(["min", "max"]))
         sentences.append(
             f"No evidence either way for {counted(len(unclear), noun)}, where the study could "
-            f"have detected a difference of {low if low == high else f'{low} to {high}'} points."
+            f"have detected a difference of {value_range(unclear['detectable'])} points."
         )
     reasons = {
         "too few seeds": f"too few seeds (it takes {MIN_SEEDS} that {paired})",

@@ -20,8 +20,17 @@ class Metric:
     Write one for a score that is no mean over examples, such as the F1 of one class, and name it
     in a study as `metric: ./mine.py:refund_f1`.
 
+    Args:
+        title: Its name, as a report writes it.
+        statistics: From a table of N examples and their N predicted texts to an (N, K) array.
+        score: From B sums of those statistics over examples, (B, K), to B scores, (B,).
+        signature: Its settings in words, which a report shows.
+        on: `"test"`, or `"pool"` where the task predicts the pool too.
+
     Example:
+        ```pycon
         >>> import numpy as np
+        >>> from alqa import Metric
         >>> def counts(examples, predictions):
         ...     gold = np.array(examples["label"].to_pylist()) == "refund"
         ...     said = np.array(predictions) == "refund"
@@ -29,18 +38,15 @@ class Metric:
         >>> refund_f1 = Metric("F1 of refunds", counts, lambda s: 200 * s[:, 0] / s[:, 1:].sum(1))
         >>> refund_f1.score(np.array([[1, 2, 3]]))
         array([40.])
+
+        ```
     """
 
     title: str
-    """As a report writes it."""
     statistics: Callable[[pa.Table, list[str]], np.ndarray]
-    """Examples and their predictions → (N, K)."""
     score: Callable[[np.ndarray], np.ndarray]
-    """Statistics summed over examples, (B, K) → (B,)."""
     signature: str = ""
-    """Its settings, in words, which a report shows."""
     on: str = "test"
-    """Or "pool", where the task predicts that too."""
 
 
 def percentage(sums: np.ndarray) -> np.ndarray:

@@ -71,7 +71,7 @@ def bibtex(names: Iterable[str]) -> str:
 
     Example:
         ```pycon
-        >>> from alqa.core.references import bibtex
+        >>> from alqa import bibtex
         >>> bibtex(["badge"]).splitlines()[0]
         '@inproceedings{ash2020,'
 

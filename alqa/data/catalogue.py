@@ -64,7 +64,7 @@ def locate(name: str, task: Task, data_dir: Path, study_dir: Path) -> Source:
     data_dir, wanted = data_dir.absolute(), task.experiment.task
     try:
         known = []
-        for meant_for, entries in SHELVES.items():
+        for meant_for, entries in SOURCES_BY_TASK.items():
             for source in entries(data_dir, task):
                 if source.name == name:
                     return checked(source, meant_for)
@@ -75,34 +75,20 @@ def locate(name: str, task: Task, data_dir: Path, study_dir: Path) -> Source:
 
 
 def question_answering(data_dir: Path, task: Task) -> Iterator[Source]:
+    def mrqa(name: str) -> Source:
+        files = (data_dir / f"{name}.jsonl.gz",)
+        credit = f"{MRQA_AUTHORS[Path(name).name]}; MRQA 2019 (Fisch et al.)"
+        return Source(name, task, f"{READERS}.json_lines", files, credit=credit)
+
     for file, (checksum, size) in MRQA_FILES.items():
         url = BIOASQ_URL if file == "dev/BioASQ" else f"{MRQA_URL}/{file}.jsonl.gz"
-        yield Source(
-            f"mrqa/{file}",
-            task,
-            f"{READERS}.json_lines",
-            files=(data_dir / f"mrqa/{file}.jsonl.gz",),
-            download=Download(url, checksum),
-            size=size,
-            credit=mrqa_credit(Path(file).name),
-        )
+        yield replace(mrqa(f"mrqa/{file}"), download=Download(url, checksum), size=size)
     for name in ("DROP", "RelationExtraction"):
-        path = data_dir / f"mrqa/early/{name}.jsonl.gz"
-        advice = f"get {name} from {EARLY_MRQA_URL} and save it as {path}"
-        yield Source(
-            f"mrqa/early/{name}",
-            task,
-            f"{READERS}.json_lines",
-            files=(path,),
-            credit=mrqa_credit(name),
-            advice=None if path.is_file() else advice,
-        )
+        source = mrqa(f"mrqa/early/{name}")
+        advice = f"get {name} from {EARLY_MRQA_URL} and save it as {source.files[0]}"
+        yield source if source.present else replace(source, advice=advice)
     files = (DEMO / "qa.json",)
     yield Source("demo/qa", task, f"{READERS}.json_file", files, size=205, credit=DEMO_CREDIT)
-
-
-def mrqa_credit(name: str) -> str:
-    return f"{MRQA_AUTHORS[name]}; MRQA 2019 (Fisch et al.)"
 
 
 def translation(data_dir: Path, task: Task) -> Iterator[Source]:
@@ -150,19 +136,11 @@ def translation(data_dir: Path, task: Task) -> Iterator[Source]:
     for split, on_hub in {"train": "train", "dev": "validation", "test": "test"}.items():
         hub = HubSplit("ahazeemi/iwslt14-en-fr", on_hub)
         yield corpus(f"iwslt/{split}", "fr", "Cettolo et al. 2014; TED", hub)
-    memory = "wild/tico19.en-fr.tmx"
-    yield Source(
-        memory,
-        task,
-        f"{READERS}.bilingual",
-        files=(data_dir / memory,),
-        download=TICO19,
-        credit="TICO-19 (Anastasopoulos et al. 2020)",
-        languages=english_and("fr"),
-    )
-    yield replace(
-        corpus("demo/translation", "de", DEMO_CREDIT, stem=DEMO / "translation"), size=160
-    )
+    name, credit = "wild/tico19.en-fr.tmx", "TICO-19 (Anastasopoulos et al. 2020)"
+    memory = Source(name, task, f"{READERS}.bilingual", (data_dir / name,), TICO19, credit=credit)
+    yield replace(memory, languages=english_and("fr"))
+    demo = corpus("demo/translation", "de", DEMO_CREDIT, stem=DEMO / "translation")
+    yield replace(demo, size=160)
 
 
 def classification(data_dir: Path, task: Task) -> Iterator[Source]:
@@ -182,7 +160,7 @@ def fields(data_dir: Path, task: Task) -> Iterator[Source]:
     yield Source("demo/fields", task, reader, (DEMO / "fields.csv",), size=120, credit=DEMO_CREDIT)
 
 
-SHELVES = {
+SOURCES_BY_TASK = {
     "qa": question_answering,
     "fields": fields,
     "translation": translation,

@@ -94,8 +94,7 @@ def choose(
 
     Example:
         ```pycon
-        >>> from alqa import Evidence
-        >>> from alqa.strategies.selection import choose
+        >>> from alqa import Evidence, choose
         >>> rows, columns = choose("longest", Evidence(words=[5, 30, 12]), size=2)
         >>> rows, columns["score"]
         (array([1, 2]), array([30., 12.]))

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from scipy.special import expit
 
-from alqa.analysis.comparison import compare, judge
+from alqa.analysis.comparison import compare, paired_tests
 from alqa.analysis.curves import Curves, common_span
 from alqa.analysis.groups import Groups, resample
 from tests.analysis.simulated import THESIS, simulate
@@ -44,7 +44,7 @@ def allowed(count):
 
 
 def verdict_rate(pairs, groups):
-    rows = [judge([pair], common_span(pair), groups)[0] for pair in pairs]
+    rows = [paired_tests([pair], common_span(pair), groups)[0] for pair in pairs]
     return np.mean([row["verdict"] in VERDICTS for row in rows])
 
 
@@ -143,7 +143,7 @@ def test_false_verdict_rate(noise, seeds):
     false, groups = [], Groups.of_sizes(UNEVEN)
     for _ in range(1000):
         random, *rivals = simulate(generator, NO_GAINS, seeds=seeds, sizes=UNEVEN, **NOISE[noise])
-        rows = judge([(arm, random) for arm in rivals], common_span([random]), groups)
+        rows = paired_tests([(arm, random) for arm in rivals], common_span([random]), groups)
         false.append(any(row["verdict"] in VERDICTS for row in rows))
     print(f"{seeds} seeds, noise from {noise}: {np.mean(false):.1%}")
     assert np.mean(false) <= allowed(1000)

@@ -47,5 +47,4 @@ def test_a_count_alone_still_shows_a_dominant_group():
 
 def test_a_scorer_knows_its_groups_sizes():
     scorer = Scorer.on(None, pa.table({"context": list("aaaabc")}), "context")
-    assert scorer.groups == 3
     assert scorer.sized_groups == Groups.of_sizes(np.array([4, 1, 1]))

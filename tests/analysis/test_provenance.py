@@ -3,7 +3,7 @@
 import pandas as pd
 
 from alqa.analysis.csv_files import write_csv
-from alqa.analysis.provenance import RunGroup, run_groups
+from alqa.analysis.provenance import run_groups
 from alqa.analysis.report import page
 from alqa.analysis.results import StudyResults
 from alqa.analysis.summary import summary
@@ -41,11 +41,10 @@ def test_warnings_stand_by_the_verdict_and_in_the_summary(tmp_path):
 def test_runs_are_grouped_by_what_made_them_and_other_code_is_marked(tmp_path):
     write_study(tmp_path, {"a": experiment()})
     write_runs(tmp_path, lambda strategy, seed: strategy == "random" or seed < 2)
-    assert run_groups(StudyResults(tmp_path).datasets[0]) == [
-        RunGroup(
-            "published", "0.10", "0012e45", "EPYC", False, "5 runs of random; margin (seeds 0, 1)"
-        ),
-        RunGroup("local", "0.2", "", "H100", True, "1 run of margin (seed 2)"),
+    groups = run_groups(StudyResults(tmp_path).datasets[0])
+    assert [tuple(group.values()) for group in groups] == [
+        ("published", "0.10", "0012e45", "EPYC", False, "5 runs of random; margin (seeds 0, 1)"),
+        ("local", "0.2", "", "H100", True, "1 run of margin (seed 2)"),
     ]
     verdict, rest = halves(tmp_path)
     for text in (verdict, summary(tmp_path)):

@@ -7,14 +7,18 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from alqa.data.catalogue import SHELVES, locate
+from alqa.data.catalogue import SOURCES_BY_TASK, locate
 from alqa.tasks.catalogue import task_of
 from tests.support import COLUMNS, task
 
 
 def entries(folder):
     """Each with the name of its task."""
-    return [(name, each) for name, shelf in SHELVES.items() for each in shelf(folder, task(name))]
+    return [
+        (name, each)
+        for name, sources in SOURCES_BY_TASK.items()
+        for each in sources(folder, task(name))
+    ]
 
 
 def test_every_entry_is_located_without_data_and_nothing_is_written(tmp_path, experiment):

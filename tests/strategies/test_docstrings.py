@@ -6,10 +6,8 @@ from inspect import getmodule
 import pytest
 
 import alqa
-from alqa.core.references import bibtex
-from alqa.strategies.selection import choose
 
-PUBLIC = [choose, bibtex, *(getattr(alqa, name) for name in alqa.__all__ if name != "Scores")]
+PUBLIC = [getattr(alqa, name) for name in alqa.__all__ if name != "Scores"]
 
 
 @pytest.mark.parametrize("public", PUBLIC, ids=lambda each: each.__name__)

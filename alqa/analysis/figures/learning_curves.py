@@ -185,13 +185,8 @@ def filters(case: Case, styles: dict[str, Style]) -> Iterator[Chart]:
     if len(case.filters) < 2 or not case.scores:
         return
     view = budget_view(case)
-    titles = [
-        strategy
-        + "".join(
-            f"\n{name}: {gap}" for name in case.filters if (gap := view.shortfall(strategy, name))
-        )
-        for strategy in case.strategies
-    ]
+    lines = {name: (view, name) for name in case.filters}
+    titles = [panel_title(strategy, lines) for strategy in case.strategies]
     legend = {f"filter: {name}": FILTERS[name] | {"color": "0.3"} for name in case.filters}
     note = explain([case], banded=True)
     legend = view.references | legend
@@ -216,15 +211,8 @@ def learners(dataset: Dataset) -> Iterator[Chart]:
     legend |= {"full (whole pool)": FULL} if fulls else {}
     note = explain(dataset.cases, banded=True)
     for name in dataset.filters:
-        titles = [
-            strategy
-            + "".join(
-                f"\n{learner}: {gap}"
-                for learner, view in views.items()
-                if (gap := view.shortfall(strategy, name))
-            )
-            for strategy in dataset.strategies
-        ]
+        lines = {learner: (view, name) for learner, view in views.items()}
+        titles = [panel_title(strategy, lines) for strategy in dataset.strategies]
         heading = dataset.name + (f" with {name}" if name != "none" else "")
         figure, axes = grid(titles, heading=heading, legend=legend, shared=True)
         for ax, strategy in zip(axes, dataset.strategies, strict=True):
@@ -236,6 +224,12 @@ def learners(dataset: Dataset) -> Iterator[Chart]:
         label_edges(axes, *views[dataset.learners[0]].axis_labels)
         stem = file_stem("learners", name, dataset.name)
         yield Chart(stem, f"{heading}: learners compared", note, figure, dataset.name)
+
+
+def panel_title(strategy: str, lines: dict[str, tuple[View, str]]) -> str:
+    """The strategy, then each of its lines (a view and a filter, by name) that is unfinished."""
+    gaps = {line: view.shortfall(strategy, name) for line, (view, name) in lines.items()}
+    return "\n".join([strategy, *(f"{line}: {gap}" for line, gap in gaps.items() if gap)])
 
 
 def explain(cases: list[Case], banded: bool) -> str:

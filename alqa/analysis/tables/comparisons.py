@@ -97,10 +97,7 @@ def columns(case: Case, rows: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]
     groups = dict(list(rows.groupby(["other_strategy", "unit", "round"], sort=False)))
     for round in rounds if last > MOST_BUDGETS else range(1, last + 1):
         if (own := groups.get((REFERENCE[0], budgeted, round))) is not None:
-            yield (
-                f"At {own['budget'].mean():,.0f} {'words' if case.counts_words else case.unit}",
-                own,
-            )
+            yield f"At {own['budget'].mean():,.0f} {case.budget_unit}", own
     for (rival, unit, round), own in groups.items():
         if round == last and rival == REFERENCE[0] and unit != budgeted:
             yield f"In {units[unit]}", own

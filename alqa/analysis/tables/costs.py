@@ -68,10 +68,5 @@ def contexts(results: StudyResults) -> Iterator[Table]:
             f"filter: the mean over paired seeds.{dagger_note(rows)}"
         )
         shown = by_dataset(rows, cells(rows, "{extra_contexts:z,.1f}") + daggers(rows))
-        yield Table(
-            file_stem("contexts", name),
-            f"Contexts gained by {in_words(name)}",
-            caption,
-            rows,
-            shown,
-        )
+        title = f"Contexts gained by {in_words(name)}"
+        yield Table(file_stem("contexts", name), title, caption, rows, shown)

@@ -69,7 +69,7 @@ def comparisons(case: Case) -> Iterator[Table]:
             "area, from unfiltered random, paired by seed. In brackets: 95% intervals over seeds "
             "and test examples. Verdicts are Holm-corrected over the arms. Detectable: the true "
             "difference that would get a verdict about 80% of the time. Labels are counted in "
-            f"{'words' if case.counts_words else case.unit}.{notes}{dagger_note(rows)}"
+            f"{case.budget_unit}.{notes}{dagger_note(rows)}"
         )
         name = case.stem("comparison", metric)
         title = f"{case.label}: {case.metric_name(metric)} against random"
@@ -106,14 +106,8 @@ def across_datasets(results: StudyResults) -> Iterator[Table]:
         caption = f"{metrics}: mean ± SD over seeds.{dagger_note(rows)}"
         data = rows[[*CASE, *ARM, "metric", "seeds", "final", "final_sd"]]
         shown = by_dataset(rows, cells(rows, *mean_and_sd("final")) + daggers(rows))
-        yield Table(
-            file_stem("final", name),
-            f"Final scores, {heading}",
-            caption,
-            data,
-            shown,
-            ranked=tuple(shown),
-        )
+        title = f"Final scores, {heading}"
+        yield Table(file_stem("final", name), title, caption, data, shown, ranked=tuple(shown))
 
         rows = rows[rows["strategy"] != FULL]
         verdict, rival = ("verdict", "random") if name == "none" else ("filter_verdict", "that")
@@ -124,9 +118,8 @@ def across_datasets(results: StudyResults) -> Iterator[Table]:
         columns = ["seeds", "aubc", "aubc_sd", "verdict", "filter_difference", "filter_verdict"]
         data = rows[[*CASE, *ARM, "metric", *columns]]
         shown = by_dataset(rows, texts + stars(rows[verdict]) + daggers(rows))
-        yield Table(
-            file_stem("area", name), f"Areas, {heading}", caption, data, shown, ranked=tuple(shown)
-        )
+        title = f"Areas, {heading}"
+        yield Table(file_stem("area", name), title, caption, data, shown, ranked=tuple(shown))
 
 
 def filters(case: Case) -> Iterator[Table]:

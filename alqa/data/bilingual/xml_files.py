@@ -1,8 +1,6 @@
 """Reading and changing the XML of TMX and XLIFF, through lxml."""
 
-import gzip
 import re
-import zlib
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -11,6 +9,7 @@ from lxml.etree import _Element as Element
 
 from alqa.core.errors import InputError
 from alqa.data.bilingual.file import OURS
+from alqa.data.readers.text import unpacked
 
 MAX_BYTES = 250_000_000
 """Once unpacked. The tree takes about ten times as much memory."""
@@ -19,11 +18,8 @@ NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 def root_of(path: Path, name: str) -> Element:
     """lxml follows no entity to a file or an address, and knows the encoding by itself."""
-    try:
-        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
-            content = file.read(MAX_BYTES + 1)
-    except (gzip.BadGzipFile, EOFError, zlib.error):
-        raise InputError(f"{path}: not a whole gzip file: copy or compress it again") from None
+    with unpacked(path) as file:
+        content = file.read(MAX_BYTES + 1)
     if len(content) > MAX_BYTES:
         raise InputError(f"{path}: over {MAX_BYTES:,} bytes once unpacked: divide it")
     try:

@@ -57,11 +57,8 @@ class Document:
         if not self.pages:
             return characters
         first, last = bisect_right(self.pages, start), bisect_right(self.pages, end - 1)
-        return (
-            f"page {first}, {characters}"
-            if first == last
-            else f"pages {first}–{last}, {characters}"
-        )
+        pages = f"page {first}" if first == last else f"pages {first}–{last}"
+        return f"{pages}, {characters}"
 
     def passage(self, start: int, end: int) -> Passage:
         return Passage(self.file, self.place(start, end), self.text[start:end].encode())

@@ -73,10 +73,7 @@ def worksheets(path: Path) -> Iterator[tuple[str, Iterator[list[Any]]]]:
             shown.reset_dimensions()
             typed.reset_dimensions()
             rows = (list(map(content, *pair)) for pair in zip(shown.rows, typed.rows, strict=True))
-            yield (
-                f"{path}, sheet '{shown.title}'" if several else str(path),
-                rows,
-            )
+            yield f"{path}, sheet '{shown.title}'" if several else str(path), rows
 
 
 def workbook(path: Path, values: bool = False) -> Any:

@@ -10,9 +10,9 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
+from alqa.core.cells import column_name
 from alqa.core.errors import InputError
 from alqa.core.tally import Tally
-from alqa.data.readers.columns import column_name
 from alqa.data.readers.delimited import read_sheet
 from alqa.data.readers.spreadsheet import Row, Sheet
 from alqa.data.source import Source

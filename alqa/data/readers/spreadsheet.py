@@ -7,10 +7,10 @@ from functools import partial
 from itertools import chain, islice
 from typing import Any
 
-from alqa.core.cells import CONTINUED
+from alqa.core.cells import CONTINUED, column_name
 from alqa.core.items import Formatted, Item
 from alqa.core.tally import Tally
-from alqa.data.readers.columns import column_name, with_numbering_checked
+from alqa.data.readers.columns import with_numbering_checked
 from alqa.data.readers.records import check_header, record_item
 from alqa.data.source import Source
 

@@ -3,6 +3,8 @@
 import gzip
 import zlib
 from collections.abc import Iterator
+from contextlib import contextmanager
+from io import BufferedIOBase
 from pathlib import Path
 from typing import Any
 
@@ -14,25 +16,28 @@ MAX_BYTES_AT_ONCE = 1_000_000_000
 """Of a line, and of a file that has to be read whole, after unpacking."""
 
 
-def lines(path: Path) -> Iterator[str]:
-    """The lines of a UTF-8 file, with their ends. Only a line feed ends a line."""
+@contextmanager
+def unpacked(path: Path) -> Iterator[BufferedIOBase]:
+    """The file's bytes, which are decompressed if its name ends in .gz."""
     try:
         with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
-            for number, line in enumerate(
-                iter(lambda: file.readline(MAX_BYTES_AT_ONCE + 1), b""), 1
-            ):
-                check_size(f"{path}, line {number}", len(line))
-                try:
-                    yield line.decode("utf-8-sig")
-                except UnicodeDecodeError:
-                    raise InputError(
-                        f"{path}, line {number}: not text in UTF-8: save it as that "
-                        "(in Excel, CSV UTF-8)"
-                    ) from None
+            yield file
     except (gzip.BadGzipFile, EOFError, zlib.error):
         raise InputError(f"{path}: not a whole gzip file: copy or compress it again") from None
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}: check the path") from None
+
+
+def lines(path: Path) -> Iterator[str]:
+    """The lines of a UTF-8 file, with their ends. Only a line feed ends a line."""
+    with unpacked(path) as file:
+        for number, line in enumerate(iter(lambda: file.readline(MAX_BYTES_AT_ONCE + 1), b""), 1):
+            check_size(f"{path}, line {number}", len(line))
+            try:
+                yield line.decode("utf-8-sig")
+            except UnicodeDecodeError:
+                fix = "save it as that (in Excel, CSV UTF-8)"
+                raise InputError(f"{path}, line {number}: not text in UTF-8: {fix}") from None
 
 
 def check_size(place: Path | str, size: int) -> None:

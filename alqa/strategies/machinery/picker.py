@@ -92,7 +92,7 @@ class Picker:
     @property
     def full(self) -> bool:
         """Whether the budget is spent."""
-        return self._budget_left <= 0
+        return bool(self._budget_left <= 0)
 
     @property
     def open(self) -> np.ndarray:
