@@ -8,10 +8,10 @@ import pandas as pd
 from alqa.labelling import Project
 from alqa.labelling.evaluation.scores import Evaluator
 from alqa.labelling.io.sources import key_of
+from alqa.labelling.model.cache import caching
 from alqa.labelling.model.prediction import confidence, test_rows
 from alqa.labelling.model.starting_model import Model
 from alqa.labelling.model.training import Trainer
-from alqa.tasks.neural.activation_cache import caching
 from benchmarks.measuring import header, row
 from benchmarks.played import CASES
 
@@ -34,7 +34,7 @@ def record(name: str, data: Path) -> None:
     # A small test set is filled up with the pool's other rows, as `alqa predict` meets them.
     rest = [each for each in pool if key_of(each) not in ledger.taken]
     examples = ledger.table(test + (rest if len(test) < len(pool) else []))
-    fitted = Trainer(project, Model.for_labels(project.experiment(), labels), labels).fitted()
+    fitted = Trainer(project, Model.for_labels(project.experiment(), labels), labels).train()
     assert fitted.calibration
     raw = fitted.model.outputs(fitted.learner, examples).abstaining(0)
     rows, predictor = test_rows(fitted, examples), ledger.task.predictor

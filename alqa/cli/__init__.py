@@ -7,7 +7,8 @@ from collections.abc import Callable
 from itertools import takewhile
 
 from alqa import __version__
-from alqa.cli import labelling, studies
+from alqa.cli import studies
+from alqa.cli.arguments import COMMANDS, add_arguments, run
 from alqa.core.errors import InputError, one_line_errors
 
 
@@ -44,14 +45,15 @@ def parser() -> argparse.ArgumentParser:
     top.add_argument("--version", action="version", version=f"alqa {__version__}")
     commands = top.add_subparsers(dest="command", required=True)
 
-    def add_command(function: Callable) -> argparse.ArgumentParser:
-        name = function.__name__.replace("_", "-")
-        about = function.__doc__ or ""
+    def add_command(function: Callable, name: str = "") -> argparse.ArgumentParser:
+        about = COMMANDS.get(name) or function.__doc__ or ""
         # argparse fills in the %-fields of a help text.
-        command = commands.add_parser(name, help=about.replace("%", "%%"), description=about)
+        summary = about.replace("%", "%%")
+        command = commands.add_parser(name or function.__name__, help=summary, description=about)
         command.set_defaults(function=function)
         return command
 
     studies.add_to(add_command)
-    labelling.add_to(add_command)
+    for name in COMMANDS:
+        add_arguments(name, add_command(run, name))
     return top

@@ -3,12 +3,7 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from pathlib import Path
-from pkgutil import resolve_name
 from typing import Any, NamedTuple
-
-import numpy as np
-import pyarrow as pa
 
 MARK = re.compile(r"(.+)#(x[0-9a-f]{15}):([1-9]\d*)/([1-9]\d*)", re.DOTALL)
 
@@ -51,19 +46,3 @@ class Extraction(ABC):
     @abstractmethod
     def joined(self, labels: Mapping[int, Mapping[str, Any]]) -> dict[str, Any]:
         """A document's label, from those of its passages by the character at which each starts."""
-
-    @abstractmethod
-    def log_odds(self, learner: Any, encoded: pa.Table) -> np.ndarray:
-        """(N, V): that each text holds each value."""
-
-    @abstractmethod
-    def survey(self, encoded: pa.Table, model: Path) -> dict[str, Any]:
-        """How long the gold values are, as JSON that no setting of decoding changes."""
-
-    @abstractmethod
-    def warnings(self, survey: Mapping[str, Any], where: str, trained: bool) -> list[str]:
-        """Of the values that the model, as it is set, cannot give or, if `trained`, learn."""
-
-
-def extraction_of(task: Any) -> Extraction | None:
-    return resolve_name(task.extraction_code)(task.experiment) if task.extraction_code else None

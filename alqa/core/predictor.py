@@ -1,8 +1,7 @@
 """What labelling asks of a task's model: its outputs, how sure it is, and which are right."""
 
 from dataclasses import dataclass, fields, replace
-from pathlib import Path
-from typing import Any, ClassVar, Self
+from typing import Any, Self
 
 import numpy as np
 import pyarrow as pa
@@ -48,9 +47,9 @@ class Outputs:
 class Predictor:
     """This one serves any learner, and knows nothing of how sure it is."""
 
-    judges: ClassVar[bool] = False
+    judges: bool = False
     """Whether `credit` is 0 or 1, so that an accuracy can be promised."""
-    meaning: ClassVar[str | None] = None
+    meaning: str | None = None
     """Of a calibrated confidence. Without one there is no `credit`, and no confidence."""
 
     def __init__(self, experiment: Any) -> None:
@@ -77,10 +76,15 @@ class Predictor:
         outputs = self.outputs(learner, examples)
         return outputs, self.credit(examples, outputs.abstaining(0).values)
 
+    def answer_probs(self, learner: Any, examples: pa.Table) -> np.ndarray:
+        """(N, F): that each text holds each answer. It ranks the passages of a long document."""
+        outputs = self.outputs(learner, examples).abstaining(0)
+        return (outputs.values != "") * np.nan_to_num(outputs.likelihoods, nan=1)
+
     def flaws(self, examples: pa.Table, values: np.ndarray) -> dict[str, np.ndarray]:
         """(N,) each, by a column's name: the outputs that are wrong whatever the label."""
         return {}
 
-    def lacks_output_layer(self, folder: Path) -> bool:
-        """Whether a starting model has never been trained for the task."""
+    def lacks_output_layer(self, folder: Any) -> bool:
+        """Whether a starting model has never been trained for the task. It may have no folder."""
         return False

@@ -9,22 +9,25 @@ import pyarrow as pa
 from pydantic import ValidationError
 
 from alqa.core.errors import InputError, suggest
+from alqa.core.plugins import names_a_file
 from alqa.core.settings import RECOMMENDED, Experiment, describe, override
-from alqa.core.task import Task
 from alqa.data.documents.passages import PASSAGE_LENGTH, check_length
-from alqa.labelling.annotations.ledger import Ledger, log
+from alqa.labelling.annotations.ledger import Ledger
 from alqa.labelling.annotations.whole_documents import whole_labels
 from alqa.labelling.io.sources import DataSource, key_of, listed, name_of
+from alqa.labelling.messages import log, warn_of_few
+from alqa.labelling.model.learner import learner_of
 from alqa.labelling.model.metadata import ModelMetadata
+from alqa.loop.checks import check_plugins
 from alqa.tasks.catalogue import DEFAULT_TASK, all_keys, labelling_tasks, read_experiment, task_of
 
-OF_ALL_TASKS = ("model", "reading", "precision", "training", "scoring")
+OF_ALL_TASKS = ("model", "reading", "precision", "training", "scoring", "learner", "metric")
 """The keys of a study that apply here, besides those of a task's own."""
-FEW_GROUPS = 20
-"""With fewer, a bootstrap's interval is too narrow."""
 
 
 class BaseProject:
+    """The settings and files of a `Project`, which documents the arguments."""
+
     kept_model: Path | None = None
     """A folder that spares the training, if it holds the model of these labels and settings."""
 
@@ -41,7 +44,9 @@ class BaseProject:
     ) -> None:
         if isinstance(model := settings.get("model"), os.PathLike):
             settings["model"] = os.fspath(model)
-        self.saved = ModelMetadata.of(model)
+        # The hub gives no files of a user's learner, and one that has no model must fetch nothing.
+        is_local = model and names_a_file(str(learner_of(settings).get("use")))
+        self.saved = ModelMetadata.of(Path(str(model)) if is_local else model)
         self.optional_columns = set(self.saved.columns.values())
         """Named for other files than those at hand."""
         task = task or implied_task(settings) or self.saved.task or DEFAULT_TASK
@@ -55,10 +60,11 @@ class BaseProject:
         fixed = {"task": task, "seeds": [seed], "budget": {"batch": 1, "rounds": 1}}
         defaults = {"strategies": RECOMMENDED, "training": {"preset": "labelling"}}
         settings = self.saved.under(task, settings)
-        self.settings = (
-            override(defaults | tasks[task].labelling_defaults(settings), settings) | fixed
-        )
-        (self.seed,) = self.experiment().seeds
+        defaults |= tasks[task].labelling_defaults(settings)
+        self.settings = override(defaults, settings) | fixed
+        self.task = task_of(self.experiment())
+        (self.seed,) = self.task.experiment.seeds
+        check_plugins(self.task)
 
     def experiment(self, **keys: Any) -> Experiment:
         try:
@@ -67,12 +73,12 @@ class BaseProject:
             message = describe(error).replace("budget.batch", "size").replace("seeds.0", "seed")
             raise InputError(message) from None
 
-    def empty_ledger(self, experiment: Experiment) -> Ledger:
-        ledger = Ledger(task_of(experiment), passage_length=self.passage_length)
-        ledger.optional_columns |= self.optional_columns
-        return ledger
+    def empty_ledger(self, experiment: Experiment | None = None) -> Ledger:
+        task = task_of(experiment) if experiment else self.task
+        return Ledger(task, self.passage_length, set(self.optional_columns))
 
-    def ledger(self, experiment: Experiment, pool: DataSource = None) -> Ledger:
+    def ledger(self, experiment: Experiment | None = None, pool: DataSource = None) -> Ledger:
+        """With all of the project's files read."""
         ledger = self.empty_ledger(experiment)
         for data in self.labels:
             ledger.add_labels(data, pool)
@@ -99,16 +105,16 @@ def training_labels(ledger: Ledger) -> pa.Table:
         raise InputError("\n".join(lines))
     groups = set(map(ledger.group_of, ledger.held_out))
     if near := groups and sum(ledger.group_of(item) in groups for item in ledger.labelled.values()):
-        grouping = ledger.task.grouping
         log.warning(
-            "warning: %s labels share a %s with the test set, which flatters it", near, grouping
+            f"warning: {near} labels share a {ledger.task.grouping} with the test set, which "
+            "flatters it"
         )
     return ledger.table(ledger.labelled.values())
 
 
 def test_examples(sources: Iterable[DataSource], ledger: Ledger) -> pa.Table:
-    """Read a test set, which the ledger then holds out, and settle both."""
-    test = Ledger(ledger.task, ledger.tally)
+    """Read a test set, which the ledger then holds out, and report the faults of both."""
+    test = Ledger(ledger.task, tally=ledger.tally)
     for data in sources:
         test.add_labels(data)
     ledger.report_problems()
@@ -117,16 +123,3 @@ def test_examples(sources: Iterable[DataSource], ledger: Ledger) -> pa.Table:
     ledger.held_out = list(test.labelled.values())
     warn_of_few(len(set(map(ledger.group_of, ledger.held_out))), ledger.task)
     return test.table(whole)
-
-
-def warn_of_few(groups: int, task: Task) -> None:
-    if groups < FEW_GROUPS:
-        kind = task.noun if task.grouping == "id" else f"{task.grouping}s"
-        log.warning("warning: intervals are unreliable with only %s distinct %s", groups, kind)
-
-
-def task_attrs(task: Task) -> dict[str, Any]:
-    """The `attrs` by which a table can be written in a format of its task's own."""
-    return {"task": task.experiment.task} | (
-        {"languages": task.languages} if task.languages else {}
-    )

@@ -1,6 +1,5 @@
-"""What is known of each item so far, from all the files that people have filled in."""
+"""The ledger: what is known of each item so far, from all the files that people have filled in."""
 
-import logging
 from collections import Counter
 from collections.abc import Iterable, Iterator, Set
 from dataclasses import dataclass, field
@@ -17,9 +16,8 @@ from alqa.data.readers.columns import unused_names
 from alqa.data.readers.records import in_batches
 from alqa.labelling.annotations.duplicates import Duplicates
 from alqa.labelling.io.sources import DataSource, is_same, key_of, name_of, read_items
+from alqa.labelling.messages import log
 from alqa.labelling.query.passages import PassageIndex
-
-log = logging.getLogger("alqa")
 
 ROWS_AT_ONCE = 1_000
 """Each may be a whole document."""
@@ -30,15 +28,15 @@ class Ledger:
     """Read everything, then `report_problems`, so that all faults are reported in one go."""
 
     task: Task
+    passage_length: int = PASSAGE_LENGTH
+    optional_columns: set[str] = field(default_factory=set)
+    """Named for other files than these, so that no warning says that they are missing."""
     tally: Tally = field(default_factory=Tally)
     labelled: dict[tuple[str, str], Item] = field(default_factory=dict)
     """In the order of the files."""
     pending: dict[str, Item] = field(default_factory=dict)
     duplicates: Duplicates = field(default_factory=Duplicates)
     held_out: list[Item] = field(default_factory=list)
-    passage_length: int = PASSAGE_LENGTH
-    optional_columns: set[str] = field(default_factory=set)
-    """Named for other files than these, so that no warning says that they are missing."""
 
     @cached_property
     def passage_index(self) -> PassageIndex:

@@ -6,7 +6,8 @@ from itertools import accumulate
 from alqa.core.extraction import Extraction, PassageId
 from alqa.core.items import Item, Unlabelled
 from alqa.data.documents.passages import BETWEEN_PASSAGES
-from alqa.labelling.annotations.ledger import Ledger, log
+from alqa.labelling.annotations.ledger import Ledger
+from alqa.labelling.messages import log
 
 UNDECIDED = (
     "documents of the test set are left out, as they lack a value and have passages with no "

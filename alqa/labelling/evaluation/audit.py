@@ -1,4 +1,6 @@
-"""The labels that are likeliest to be wrong: those that a model of the others bears out least."""
+"""`alqa audit`: ranking labels by how little a model of the other labels supports them."""
+
+import textwrap
 
 import numpy as np
 import pandas as pd
@@ -7,39 +9,39 @@ import pyarrow as pa
 from alqa.core.cells import column_name
 from alqa.core.errors import InputError
 from alqa.core.examples import group_numbers
+from alqa.core.items import NO_ANSWER
 from alqa.core.predictor import Outputs
-from alqa.labelling.annotations.ledger import log
-from alqa.labelling.base import FEW_GROUPS, BaseProject, training_labels
+from alqa.core.task import Task
+from alqa.labelling.base import BaseProject, training_labels
 from alqa.labelling.evaluation.report import label_columns
+from alqa.labelling.messages import FEW_GROUPS, groups_noun, log
 from alqa.labelling.model.forecast import forecast
 from alqa.labelling.model.starting_model import Model
 from alqa.labelling.model.training import Trainer, cross_validation, folds_of
 
 FOLDS = 5
+WIDTH = 100
+"""Of a text that is printed."""
 
 
 def audit_labels(project: BaseProject, folds: int) -> pd.DataFrame:
     if folds < 2:
         raise InputError(f"{folds} folds leave nothing to train on: ask for 2 or more")
-    experiment = project.experiment()
-    ledger = project.ledger(experiment)
+    ledger = project.ledger()
     ledger.report_problems()
     if not len(labels := training_labels(ledger)):
         raise InputError("no labels to audit: give a file with some filled in")
-    model = Model.for_labels(experiment, labels)
+    model = Model.for_labels(project.experiment(), labels)
     task, left_out = model.task, audit_folds(Trainer(project, model, labels), folds)
     sizes = sorted((len(labels) - len(fold) for fold in left_out), reverse=True)
-    with forecast(model, project.seed, labels, sizes, labels):
+    with forecast(model, project.seed, labels, sizes):
         outputs, support = judged(model, labels, left_out, project.seed)
 
     rows = np.sort(np.concatenate(left_out))
     examples, places = labels.take(rows), [item.place for item in ledger.labelled.values()]
     table = examples.select(["id", *task.columns.inputs]).to_pandas()
     predictions = task.predictor.predictions(outputs.abstaining(0).values)
-    # Where a label is one text, it keeps the labeller's spelling.
-    typed = [name for name, kind in task.columns.labels.items() if kind == pa.string()]
-    given = label_columns(task, examples) | examples.select(typed).to_pydict()
-    table = table.assign(**given, **task.model_columns(predictions))
+    table = table.assign(**label_columns(task, examples), **task.model_columns(predictions))
     own = {"support": support.min(axis=1), "place": np.array(places)[rows]}
     if task.questions:
         own["field"] = np.array(list(task.questions))[support.argmin(axis=1)]
@@ -54,7 +56,7 @@ def audit_folds(trainer: Trainer, count: int) -> list[np.ndarray]:
     labels, task = trainer.labels, trainer.model.task
     groups = len(set(group_numbers(labels, task.grouping)))
     if groups < FEW_GROUPS:
-        kind = task.noun if task.grouping == "id" else f"{task.grouping}s"
+        kind = groups_noun(task)
         raise InputError(f"an audit takes labels of {FEW_GROUPS} distinct {kind}, not {groups}")
     learnt = trainer.learnt_before(labels)
     folds = folds_of(labels, task.grouping, min(count, groups), trainer.project.seed, learnt)
@@ -75,3 +77,22 @@ def judged(
     outputs, found = zip(*(support(each, model.encode(own)) for each, own in learners), strict=True)
     order = np.argsort(np.concatenate(folds))
     return Outputs.joined(list(outputs), folds), np.concatenate(found)[order]
+
+
+def described(table: pd.DataFrame, task: Task) -> list[str]:
+    """The rows of an audit, in three lines each."""
+
+    def short(text: str) -> str:
+        plain = "".join(each if each.isprintable() else " " for each in text) or NO_ANSWER
+        return textwrap.wrap(plain, WIDTH)[0] + "…" if len(plain.strip()) > WIDTH else plain
+
+    models = dict(zip(task.answer_columns, task.model_columns([]), strict=True))
+    lines = []
+    for _, row in table.iterrows():
+        column = row.iloc[2] if task.questions else task.label_role()
+        lines += [
+            f"{row.iloc[0]:.3f}  {row.iloc[1]}: {short(row[task.columns.texts[0]])}",
+            f"       {column}: {short(row[column])}",
+            f"       {'model':>{len(column)}}: {short(row[models[column]])}",
+        ]
+    return lines

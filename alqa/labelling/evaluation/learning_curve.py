@@ -1,4 +1,4 @@
-"""The held-out score after each file of labels, and whether the last one still helped."""
+"""`alqa progress`: the learning curve on the test set, and whether the last batch still helped."""
 
 from dataclasses import dataclass, field, replace
 from itertools import chain
@@ -16,8 +16,10 @@ from alqa.labelling.base import BaseProject, test_examples, training_labels
 from alqa.labelling.evaluation.report import parts_of
 from alqa.labelling.evaluation.scores import Evaluator, Scores, with_interval
 from alqa.labelling.io.sources import name_of
-from alqa.labelling.model.retraining import Retraining
-from alqa.labelling.model.starting_model import Model, warn_if_constant
+from alqa.labelling.messages import warn_if_constant
+from alqa.labelling.model.retraining import predictions_after
+from alqa.labelling.model.starting_model import Model
+from alqa.labelling.model.training import Trainer
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,8 +118,7 @@ def measure_progress(project: BaseProject, seeds: int) -> Progress:
         raise InputError("progress needs labels and a held-out file: fill in both, or name them")
     if seeds < MIN_SEEDS:
         raise InputError(f"{seeds} seeds cannot show the noise: use {MIN_SEEDS} or more")
-    experiment = project.experiment()
-    ledger = project.empty_ledger(experiment)
+    ledger = project.empty_ledger()
     added = [ledger.add_labels(data) for data in project.labels]
     examples = test_examples(project.held_out, ledger)
     if not added[-1]:
@@ -127,13 +128,14 @@ def measure_progress(project: BaseProject, seeds: int) -> Progress:
     labels, evaluator = training_labels(ledger), Evaluator(ledger.task, examples)
     if evaluator.groups.count < 2:
         raise InputError(f"the held-out examples have one {ledger.task.grouping}: add others")
-    model = Model.for_labels(experiment, labels)
+    model = Model.for_labels(project.experiment(), labels)
     model.warn_of_unfair(examples)
 
     counts, first = np.cumsum([0, *added]).tolist(), project.seed
     # With no labels, there is no training for a seed to change.
     runs = [[(count, first + n if count else first) for n in range(seeds)] for count in counts]
-    found = Retraining(project, model, labels, examples).predictions(chain(*runs))
+    trainer = Trainer(project, model, labels, calibrates=model.task.predictor.may_abstain)
+    found = predictions_after(chain(*runs), trainer, examples)
     warn_if_constant(found[runs[-1][0]], ledger.task)
     by_run = {run: evaluator.scores(predictions) for run, predictions in found.items()}
     scores = [

@@ -1,4 +1,4 @@
-"""A model's scores on a test set, beside those that it has to beat."""
+"""`alqa evaluate`: a model's scores on a test set, beside the baselines that it has to beat."""
 
 from dataclasses import dataclass
 
@@ -10,13 +10,14 @@ from alqa.analysis.baselines import ANSWERABLE, label_texts
 from alqa.core.errors import InputError
 from alqa.core.items import NO_ANSWER
 from alqa.core.task import Task
-from alqa.labelling.annotations.ledger import log
 from alqa.labelling.base import BaseProject, test_examples, training_labels
 from alqa.labelling.evaluation.scores import Evaluator, with_interval
 from alqa.labelling.io.sources import DataSource
+from alqa.labelling.messages import log, warn_if_constant
 from alqa.labelling.model.prediction import flaw_counts
-from alqa.labelling.model.retraining import Retraining
-from alqa.labelling.model.starting_model import Model, warn_if_constant
+from alqa.labelling.model.retraining import predictions_after
+from alqa.labelling.model.saving import kept_or_trained
+from alqa.labelling.model.starting_model import Model
 from alqa.labelling.model.training import Trainer
 
 PARTS = (
@@ -41,18 +42,17 @@ class Evaluation:
 def evaluate_on(project: BaseProject, test: list[DataSource]) -> Evaluation:
     if not test:
         raise InputError("no test set: name a file of labels that the model has not seen")
-    experiment = project.experiment()
-    ledger = project.ledger(experiment)
+    ledger = project.ledger()
     examples = test_examples(test, ledger)
     labels = training_labels(ledger)
-    model = Model.for_labels(experiment, labels)
+    model = Model.for_labels(project.experiment(), labels)
     model.warn_if_untrained(labels)
     model.warn_of_unfair(examples)
     # Only the threshold of abstaining, of all that calibration gives, changes a score.
     trainer = Trainer(project, model, labels, calibrates=model.task.predictor.may_abstain)
     if learnt := trainer.learnt_before(examples).sum():
         log.warning("warning: the model was trained on %s test rows, which flatters it", learnt)
-    predictions = trainer.fitted(examples).predictions(examples)
+    predictions = kept_or_trained(trainer).predictions(examples)
     warn_if_constant(predictions, model.task)
 
     evaluator, before = Evaluator(model.task, examples), untrained_predictions(trainer, examples)
@@ -74,12 +74,12 @@ def untrained_predictions(trainer: Trainer, examples: pa.Table) -> list[str] | N
     """Of the model that training started from. None if there was no training."""
     project, model = trainer.project, trainer.model
     if not len(trainer.labels):
-        if not (start := project.saved.start(model.base)):
+        if not (start := model.base and project.saved.start(model.base)):
             return None
         model = model.starting_from(start)
-    run = (0, project.seed)
+    run, untrained = (0, project.seed), Trainer(project, model, trainer.labels, calibrates=False)
     try:
-        return Retraining(project, model, trainer.labels, examples, False).predictions([run])[run]
+        return predictions_after([run], untrained, examples)[run]
     except InputError as error:
         log.warning("warning: the untrained model is not scored: %s", error)
         return None

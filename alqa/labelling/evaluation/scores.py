@@ -19,7 +19,7 @@ from alqa.analysis.groups import Groups
 from alqa.analysis.inference import ALPHA
 from alqa.core.examples import group_numbers
 from alqa.core.task import Task
-from alqa.labelling.model.starting_model import shown
+from alqa.labelling.messages import shown
 
 Scores = dict[str, np.ndarray]
 """By metric, the main one first: a score and its resamples, after any axis of seeds."""

@@ -1,4 +1,4 @@
-"""Which rows a person must still check, so that the rest are as accurate as was asked."""
+"""Selective prediction: which rows a person must check, so that the rest reach an accuracy."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -88,9 +88,6 @@ class Guarantee:
         report = f"{why}\nEvery row is marked for review. Of all test rows, {test.record(0)}."
         return cls(accuracy, None, 0.0, report)
 
-    def __str__(self) -> str:
-        return self.report
-
     def review(self, confidence: np.ndarray) -> np.ndarray:
         """A row with no confidence needs it too."""
         return ~(confidence >= (np.inf if self.threshold is None else self.threshold))
@@ -102,6 +99,8 @@ def counted(credit: np.ndarray) -> str:
 
 
 def check_guarantee(accuracy: float, task: Task, has_test_set: bool) -> None:
+    if not task.predictor.meaning:
+        raise InputError("--accuracy takes confidences: give the learner a method 'probs'")
     if not task.predictor.judges:
         raise InputError(
             f"no accuracy can be promised for {task.experiment.task}, which has no one right "

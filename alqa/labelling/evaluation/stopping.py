@@ -16,9 +16,11 @@ from alqa.labelling.annotations.agreement import kappa
 from alqa.labelling.annotations.ledger import Ledger
 from alqa.labelling.base import BaseProject, training_labels
 from alqa.labelling.io.sources import DataSource, key_of, read_items
-from alqa.labelling.model.retraining import Retraining
-from alqa.labelling.model.starting_model import Model, warn_if_constant
-from alqa.tasks.neural.activation_cache import caching
+from alqa.labelling.messages import warn_if_constant
+from alqa.labelling.model.cache import caching
+from alqa.labelling.model.retraining import predictions_after
+from alqa.labelling.model.starting_model import Model
+from alqa.labelling.model.training import Trainer
 
 STABLE, WINDOW = 0.99, 3
 """Stop once the mean kappa of so many successive pairs of models reaches that."""
@@ -62,16 +64,15 @@ class Stability:
 @caching()
 def measure_stability(project: BaseProject, pool: DataSource) -> Stability | None:
     """None before the first labels."""
-    experiment = project.experiment()
-    ledger = project.empty_ledger(experiment)
+    ledger = project.empty_ledger()
     counts = np.unique(np.cumsum([0, *map(ledger.add_labels, project.labels)])).tolist()
     ledger.report_problems()
     if len(counts) < 2:
         return None
     labels = training_labels(ledger)
-    model = Model.for_labels(experiment, labels)
+    model = Model.for_labels(project.experiment(), labels)
     runs = [(count, project.seed) for count in counts[-WINDOW - 1 :]]
-    found = Retraining(project, model, labels, sample(pool, ledger), False).predictions(runs)
+    found = predictions_after(runs, Trainer(project, model, labels, False), sample(pool, ledger))
     warn_if_constant(found[runs[-1]], model.task)
     return Stability.of([found[run] for run in runs])
 

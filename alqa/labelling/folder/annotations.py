@@ -1,4 +1,4 @@
-"""What all of a project's files say of each item, where several people may have labelled it."""
+"""What all of a project's files say of each item, which several people may have labelled."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -10,10 +10,11 @@ from typing import Any, Self
 from alqa.core.extraction import PassageId
 from alqa.core.items import Item, Unlabelled
 from alqa.core.labels import Labels
-from alqa.labelling.annotations.ledger import Ledger, log
+from alqa.labelling.annotations.ledger import Ledger
 from alqa.labelling.folder.config import ProjectConfig
 from alqa.labelling.folder.discovery import OWN, TEST, BatchTag, batch_files
 from alqa.labelling.io.sources import LoadedItems, is_same, read_items
+from alqa.labelling.messages import log
 from alqa.labelling.project import Project
 
 MODEL_FOLDER = Path("model")
@@ -101,8 +102,7 @@ class Annotations:
 
     @classmethod
     def read(cls, config: ProjectConfig) -> Self:
-        project = config.project()
-        ledger = project.empty_ledger(project.experiment())
+        ledger = config.project().empty_ledger()
         rows = sorted(rows_of(config, ledger), key=lambda row: row.tag.number)
         by_key = defaultdict(list)
         for row in rows:

@@ -1,27 +1,18 @@
-"""alqa.yaml: what a project's commands would otherwise be told each time."""
+"""alqa.yaml: the settings that a project's commands would otherwise be told each time."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 import yaml
-from pydantic import (
-    AfterValidator,
-    BaseModel,
-    BeforeValidator,
-    ConfigDict,
-    Field,
-    PositiveInt,
-    ValidationError,
-)
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PositiveInt, ValidationError
 
 from alqa.core.errors import InputError, suggest
 from alqa.core.files import atomic
-from alqa.core.settings import RECOMMENDED, describe, listed, override
+from alqa.core.settings import describe, listed
 from alqa.core.yaml_files import read_yaml
 from alqa.labelling.base import setting_keys
 from alqa.labelling.io.sources import DataSource, pool_from
+from alqa.labelling.model.learner import overridden
 from alqa.labelling.project import Project
 
 CONFIG_FILE = Path("alqa.yaml")
@@ -47,12 +38,12 @@ class ProjectConfig(BaseModel):
     """Whether one is drawn where there is none."""
 
     size: PositiveInt | None = None
-    format: Annotated[str, AfterValidator(lambda suffix: suffix.removeprefix("."))] = "xlsx"
+    format: Annotated[str, BeforeValidator(lambda suffix: str(suffix).removeprefix("."))] = "xlsx"
     pre_annotate: bool = False
     annotators: Names = ()
     overlap: Annotated[float, Field(ge=0, le=1)] = 0
 
-    strategy: str | dict[str, Any] = RECOMMENDED
+    strategy: str | dict[str, Any] | None = None
     filter: str = "none"
     candidates: int | None = None
     unit: Literal["examples", "words"] = "examples"
@@ -75,27 +66,27 @@ class ProjectConfig(BaseModel):
             fix = next((f"go to {each}" for each in above), "start one with alqa init POOL")
             raise InputError(f"no {CONFIG_FILE} here, so this is not a project's folder: {fix}")
         values = read_yaml(CONFIG_FILE)
-        with blaming_the_file():
-            config = cls.of(values)
-            config.project()
+        try:
+            (config := cls.of(values)).project()
+        except InputError as error:
+            raise InputError(f"{CONFIG_FILE}: {error}") from None
         return config
 
     def write(self) -> None:
         given = self.model_dump(mode="json", exclude_unset=True)
-        first = {key: given[key] for key in ("pool", "task", "model") if key in given}
+        first = {key: given[key] for key in ("pool", "task", "learner", "model") if key in given}
         with atomic(CONFIG_FILE) as scratch:
             lines = yaml.safe_dump(first | given, sort_keys=False, allow_unicode=True)
             scratch.write_text(HEADING + lines, "utf-8")
 
     def with_overrides(self, values: dict[str, Any]) -> Self:
-        return self.of(override(self.model_dump(exclude_unset=True), values))
+        return self.of(overridden(self.model_dump(exclude_unset=True), values))
 
     def pool_and_settings(self, path: str | None = None) -> tuple[DataSource, dict[str, Any]]:
         """Of the pool, or of another path that is read like it."""
         settings = dict(self.model_extra or {})
-        return pool_from(
-            path or self.pool, self.task, settings, self.documents, self.hits
-        ), settings
+        pool = pool_from(path or self.pool, self.task, settings, self.documents, self.hits)
+        return pool, settings
 
     @property
     def source(self) -> DataSource:
@@ -104,17 +95,11 @@ class ProjectConfig(BaseModel):
     def project(self, **files: Any) -> Project:
         project = Project(self.task, **files, **self.pool_and_settings()[1])
         # They are the pool's. Batches have the usual names.
-        project.optional_columns |= set(filter(None, project.experiment().reading.columns.values()))
+        project.optional_columns |= set(
+            filter(None, project.task.experiment.reading.columns.values())
+        )
         return project
 
     @property
     def picking(self) -> dict[str, Any]:
         return self.model_dump(include={"strategy", "filter", "candidates", "unit"})
-
-
-@contextmanager
-def blaming_the_file() -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{CONFIG_FILE}: {error}") from None

@@ -1,4 +1,4 @@
-"""Making a folder a project's."""
+"""`alqa init`: checking a pool and its settings, and writing them to alqa.yaml."""
 
 import os
 from pathlib import Path
@@ -12,18 +12,14 @@ from alqa.labelling.io.bilingual import check_bilingual
 from alqa.labelling.io.extra_columns import columns_used
 from alqa.labelling.io.read_table import own_rows
 from alqa.labelling.io.write_batch import check_output
-from alqa.labelling.query.selection import selection_experiment
-
-PATHS = ("pool", "documents", "questions", "model", "labels", "pending", "held_out")
+from alqa.labelling.query.selection import default_strategy, selection_experiment
 
 
-def start(values: dict[str, Any], force: bool = False) -> ProjectConfig:
+def create_project(values: dict[str, Any], force: bool = False) -> ProjectConfig:
     """Check the keys and the pool, and write them with the defaults that a version may change."""
     if CONFIG_FILE.exists() and not force:
         raise InputError(f"{CONFIG_FILE}: exists: edit it, or add --force to replace it")
-    config = ProjectConfig.of(
-        values | {key: portable(values[key]) for key in PATHS if key in values}
-    )
+    config = ProjectConfig.of({key: portable(value) for key, value in values.items()})
     check_team(config.annotators, config.overlap)
     check_output(BATCHES / f"batch.{config.format}", force=True, pre_annotate=config.pre_annotate)
     project, pool = config.project(labels=config.labels), config.source
@@ -37,8 +33,10 @@ def start(values: dict[str, Any], force: bool = False) -> ProjectConfig:
         ledger.add_pending(path)
     ledger.report_problems()
 
-    defaults: dict[str, Any] = {"model": experiment.model, "seed": project.seed}
-    defaults |= {"strategy": config.strategy, "format": config.format}
+    defaults: dict[str, Any] = {"seed": project.seed, "format": config.format}
+    defaults["strategy"] = config.strategy or default_strategy(ledger.task)
+    if ledger.task.learner.uses_model:
+        defaults["model"] = experiment.model
     if languages := ledger.task.languages:
         defaults["languages"] = list(languages)
     if first := next(own_rows(pool, ledger.task) or iter(()), None):
@@ -51,6 +49,8 @@ def start(values: dict[str, Any], force: bool = False) -> ProjectConfig:
 
 def portable(value: Any) -> Any:
     """A path within the folder moves with it."""
+    if isinstance(value, dict):
+        return {key: portable(each) for key, each in value.items()}
     if isinstance(value, list):
         return list(map(portable, value))
     if isinstance(value, str | os.PathLike) and Path(value).is_relative_to(Path.cwd()):

@@ -10,12 +10,12 @@ from openpyxl import load_workbook
 from alqa.core.cells import column_name
 from alqa.core.files import atomic
 from alqa.core.items import NO_ANSWER
-from alqa.labelling.annotations.ledger import log
 from alqa.labelling.folder.annotations import AnnotatedItem, Annotations
 from alqa.labelling.folder.discovery import BATCHES, BatchTag
 from alqa.labelling.folder.files import free_name, is_open
 from alqa.labelling.io.ids import BATCH_COLUMN
 from alqa.labelling.io.write_batch import write_batch
+from alqa.labelling.messages import log
 from alqa.labelling.query.selection import blank_batch
 
 SHEET = BATCHES / "disagreements.xlsx"

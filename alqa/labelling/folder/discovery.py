@@ -1,22 +1,24 @@
-"""Finding a project's files. Each row says what it belongs to, so a file can have any name."""
+"""Finding a project's files. Each row is tagged with its batch, so a file can have any name."""
 
 import os
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 from typing import Self
 from zipfile import is_zipfile
 
+from alqa.core.errors import InputError
 from alqa.core.tally import Tally
 from alqa.core.task import Task
 from alqa.data.formats import reader_of
-from alqa.labelling.annotations.ledger import log
 from alqa.labelling.folder.config import CONFIG_FILE, ProjectConfig
 from alqa.labelling.io.bilingual import is_bilingual
 from alqa.labelling.io.ids import BATCH_COLUMN
-from alqa.labelling.io.sources import NO_ITEMS, is_same, read_items
+from alqa.labelling.io.sources import is_same, items_of, read_items, source_of
+from alqa.labelling.messages import log
 from alqa.labelling.model.metadata import METADATA_FILE
 from alqa.tasks.catalogue import task_of
 
@@ -30,6 +32,7 @@ IN_A_NAME = re.compile(
 OTHER_WORKBOOKS = (".xls", ".xlsb", ".xlsm", ".ods", ".numbers")
 IN_TEXT = (".csv", ".tsv", ".txt", ".json", ".jsonl")
 TOP_BYTES = 100_000
+AS_A_CELL = re.compile(rb'[,;|\t"]%b[,;|\t"\r\n]' % BATCH_COLUMN.encode())
 OF_OTHER_FOLDERS = (CONFIG_FILE.name, METADATA_FILE, "pyvenv.cfg")
 """Another project, a model, or an environment of Python."""
 
@@ -40,10 +43,6 @@ class BatchTag:
     """`TEST`, `OWN`, or as in "batch 3"."""
     annotator: str | None = None
     settles: bool = False
-
-    @classmethod
-    def of_batch(cls, number: int) -> Self:
-        return cls(f"batch {number}")
 
     @classmethod
     def in_cell(cls, cell: str | None) -> Self | None:
@@ -68,9 +67,11 @@ class BatchTag:
 
 
 def batch_files(config: ProjectConfig) -> Iterator[tuple[Path, dict[str, BatchTag]]]:
-    """Every table in `BATCHES`, and any other that has the column, with its stamps by place."""
-    # Read as an id, the stamp comes with each item in every format.
-    task = task_of(config.project().experiment(reading={"columns": {"id": BATCH_COLUMN}}))
+    """Every table in `BATCHES`, and any other that has the column, with its tags by place."""
+    project = config.project()
+    # Read as the id and as every text, the tag is found in any format, whatever else is missing.
+    columns = dict.fromkeys(["id", *project.task.columns.inputs], BATCH_COLUMN)
+    task = task_of(project.experiment(reading={"columns": columns}))
     for path in candidates(config):
         if not (path.is_relative_to(BATCHES) or is_ours(path, task)):
             continue
@@ -78,44 +79,37 @@ def batch_files(config: ProjectConfig) -> Iterator[tuple[Path, dict[str, BatchTa
             if path.suffix.lower() != ".xml":
                 log.warning("warning: %s is not read: save it as .xlsx or .csv", path)
             continue
-        items = read_items(path, task, tally := Tally(), inputs_only=True)
-        tags = {item.place: tag for item in items if (tag := BatchTag.in_cell(item.id))}
-        if tally.fatal == [NO_ITEMS.format(path)]:
-            log.warning("warning: %s has no rows", path)
-        else:
-            yield path, tags
+        items, tally = [], Tally()
+        with suppress(InputError, OSError):  # Reading the labels reports that.
+            items = list(items_of(path, source_of(path, task, inputs_only=True), tally))
+            if not items and not tally.faults:
+                log.warning("warning: %s has no rows", path)
+                continue
+        yield path, {item.place: tag for item in items if (tag := BatchTag.in_cell(item.id))}
 
 
 def is_ours(path: Path, task: Task) -> bool:
     """Of a file outside `BATCHES`, readable or not. One that only may be ours gets a warning."""
-    suffix = path.suffix.lower()
     if not reader_of(path, task):
-        return suffix in OTHER_WORKBOOKS or names_column(path)
-    if suffix == ".xlsx" and not is_zipfile(path):
+        return path.suffix.lower() in OTHER_WORKBOOKS or mentions_column(path)
+    if path.suffix.lower() == ".xlsx" and not is_zipfile(path):
         log.warning("warning: %s is not read, as it is damaged or has a password", path)
         return False
     if not is_bilingual(path):  # whose notes stay in a catalogue that it is merged into
-        tally = Tally()
-        next(read_items(path, task, tally, inputs_only=True), None)
-        # The message about a missing column lists those that are there, and quotes others.
-        if BATCH_COLUMN in tally.columns or any(
-            re.search(rf" {BATCH_COLUMN}[,:]", f) for f in tally.fatal
-        ):
-            return True
-        if tally.fatal:
-            return names_column(path)
+        next(read_items(path, task, tally := Tally(), inputs_only=True), None)
+        if tally.fatal or BATCH_COLUMN in tally.columns:
+            return BATCH_COLUMN in tally.columns or mentions_column(path)
     if IN_A_NAME.match(path.stem):
         log.warning("warning: %s is not read: if it is a batch, move it into %s/", path, BATCHES)
     return False
 
 
-def names_column(path: Path) -> bool:
-    """Whether the top of a text file does, in any encoding. Zeros are UTF-16's."""
+def mentions_column(path: Path) -> bool:
+    """Whether a text file that cannot be read has the column's name as a cell, near its top."""
     if path.suffix.lower() not in IN_TEXT or not os.access(path, os.R_OK):
         return False
     with path.open("rb") as file:
-        top = file.read(TOP_BYTES).replace(b"\0", b"").decode("latin-1")
-    return bool(re.search(rf'[,;|\t"]{BATCH_COLUMN}[,;|\t"\r\n]', top))
+        return bool(AS_A_CELL.search(file.read(TOP_BYTES).replace(b"\0", b"")))  # as in UTF-16
 
 
 def candidates(config: ProjectConfig) -> Iterator[Path]:

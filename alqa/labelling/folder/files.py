@@ -7,7 +7,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from alqa.labelling.annotations.ledger import log
+from alqa.labelling.messages import log
 
 LOCK = ".alqa.lock"
 

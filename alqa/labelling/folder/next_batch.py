@@ -1,11 +1,10 @@
-"""The next batch of a project: the test set first, and a file for each annotator."""
+"""`alqa next`: a project's next batch, the test set first, with a file for each annotator."""
 
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from alqa.core.errors import InputError
 from alqa.labelling.annotations.agreement import assign_rows, check_team
-from alqa.labelling.annotations.ledger import log
 from alqa.labelling.folder.annotations import Annotations
 from alqa.labelling.folder.config import CONFIG_FILE, ProjectConfig
 from alqa.labelling.folder.disagreements import list_conflicts
@@ -14,6 +13,7 @@ from alqa.labelling.folder.files import folder_lock, free_name
 from alqa.labelling.io.bilingual import is_bilingual
 from alqa.labelling.io.ids import BATCH_COLUMN
 from alqa.labelling.io.write_batch import check_output, write_batch
+from alqa.labelling.messages import log
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ def write_next_batch(
         if is_due and annotations.next_number > 1:
             log.warning("warning: this folder has batches but no test set, so one is drawn")
         test = test or is_due
-        tag = BatchTag(TEST) if test else BatchTag.of_batch(annotations.next_number)
+        tag = BatchTag(TEST) if test else BatchTag(f"batch {annotations.next_number}")
         tags = [replace(tag, annotator=name) for name in config.annotators] or [tag]
         paths = [path_for(each, config, out) for each in tags]
         pre_annotate = config.pre_annotate and not test

@@ -18,8 +18,8 @@ from alqa.data.bilingual.file import OURS, BilingualFile, Segment, Text
 from alqa.data.bilingual.formats import READ, WRITTEN, can_be_saved_as, format_to_write, opened
 from alqa.data.formats import suffix_of
 from alqa.data.readers.columns import flat
-from alqa.labelling.annotations.ledger import log
 from alqa.labelling.io.sources import DataSource, is_path
+from alqa.labelling.messages import log
 
 ANSWER = f"{MODEL}answer"
 Row = Mapping[str, Any]
@@ -36,10 +36,14 @@ def check_bilingual(path: Path, languages: Any) -> None:
         )
 
 
-def pool_attrs(pool: DataSource, task: Task) -> dict[str, Any]:
-    """The `attrs` by which a table is written with the pool's own entries."""
-    is_ours = task.languages and is_path(pool) and suffix_of(Path(pool)) in READ
-    return {"pool": str(Path(pool).expanduser().absolute())} if is_ours else {}
+def table_attrs(task: Task, pool: DataSource = None) -> dict[str, Any]:
+    """The `attrs` by which a table is written in its task's formats, with its pool's entries."""
+    attrs: dict[str, Any] = {"task": task.experiment.task}
+    if task.languages:
+        attrs["languages"] = task.languages
+        if is_path(pool) and suffix_of(Path(pool)) in READ:
+            attrs["pool"] = str(Path(pool).expanduser().absolute())
+    return attrs
 
 
 def batch_file(batch: pd.DataFrame, path: Path, pre_annotate: bool) -> BilingualFile:

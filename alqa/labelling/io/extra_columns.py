@@ -14,12 +14,12 @@ from alqa.core.items import Item, text
 from alqa.core.languages import language_of
 from alqa.core.task import Task
 from alqa.data.readers.columns import find_columns, flat, names_for
-from alqa.labelling.annotations.ledger import log
-from alqa.labelling.io.bilingual import pool_attrs
+from alqa.labelling.io.bilingual import table_attrs
 from alqa.labelling.io.documents import Questions
 from alqa.labelling.io.read_table import Cells, own_rows
 from alqa.labelling.io.sources import DataSource, key_of, plain, source_of
 from alqa.labelling.io.write_table import as_json
+from alqa.labelling.messages import log
 
 LABEL_WORDS = ("ans", "answer", "correct", "gold", "impossible", "label", "solution", "truth")
 """They mark a column as a label in any task, as do the names of the task's own labels."""
@@ -58,7 +58,7 @@ class ExtraColumns:
                 own = f"{KEPT_AS}{own}"
             cells = [as_text(found.get(place, {}).get(name)) for place in places]
             batch = batch.assign(**{own: cells})
-        batch.attrs |= pool_attrs(self.pool, self.task)
+        batch.attrs |= table_attrs(self.task, self.pool)
         return batch
 
     def unused(self, cells: Cells) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""The items of whatever a user hands over: a file, a folder, a DataFrame or a Dataset."""
+"""Reading the items of whatever a user hands over: a file, a folder, a DataFrame or a Dataset."""
 
 import os
 from collections.abc import Iterator
@@ -29,7 +29,6 @@ DataSource = Any
 """A path, a `pandas.DataFrame`, a `datasets.Dataset`, `Questions` or `LoadedItems`."""
 
 MAX_FILE_BYTES = 4_000_000_000
-NO_ITEMS = "{}: holds no items: check that it is the right file"
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,7 +101,7 @@ def read_items(
             count += 1
             yield each
         if not count and len(tally.faults) == faults:
-            raise InputError(NO_ITEMS.format(source.name))
+            raise InputError(f"{source.name}: holds no items: check that it is the right file")
     except InputError as error:
         tally.fatal.append(str(error))
     except OSError as error:

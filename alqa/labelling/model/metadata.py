@@ -1,22 +1,31 @@
-"""What a saved model's folder remembers, so that it needs no other option."""
+"""A saved model's alqa.json: the settings and calibration that it is used with."""
 
-import os
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
-from pydantic_core import to_jsonable_python
 
 from alqa.core.errors import InputError
-from alqa.core.files import read_json, write_json
-from alqa.core.settings import Experiment, describe, override
+from alqa.core.files import read_json
+from alqa.core.plugins import names_a_file
+from alqa.core.settings import Experiment, describe
 from alqa.core.task import Task
-from alqa.labelling.annotations.ledger import log
+from alqa.labelling.messages import log
 from alqa.labelling.model.calibration import Calibration
+from alqa.labelling.model.learner import (
+    Settings,
+    is_same_learner,
+    learner_of,
+    name_of_learner,
+    overridden,
+    runs_users_code,
+)
 from alqa.tasks.catalogue import labelling_tasks
 
 METADATA_FILE = "alqa.json"
+KEPT_KEYS = ("training", "reading", "learner", "metric")
+"""The settings that it holds besides a task's own. Others, such as a strategy, are never read."""
 
 
 class ModelMetadata(BaseModel):
@@ -26,7 +35,7 @@ class ModelMetadata(BaseModel):
 
     task: str | None = None
     settings: dict[str, Any] = Field(default_factory=dict)
-    """The keys of the task's own, and `training` and `reading` as they were given."""
+    """The task's own keys, and `KEPT_KEYS` as they were given."""
     calibration: Calibration | None = None
     started_from: str | None = None
     """A name on the hub, or a path from this folder that starts with a dot."""
@@ -34,6 +43,8 @@ class ModelMetadata(BaseModel):
     """Of the starting model, the settings and the labels."""
     trained_on: list[str] = Field(default_factory=list)
     """A hash of each text that it, or a saved model that it started from, has learnt from."""
+    files: list[str] = Field(default_factory=list)
+    """What the learner wrote into the folder, which the next model to be saved there replaces."""
 
     @classmethod
     def of(cls, model: Any) -> Self:
@@ -50,9 +61,6 @@ class ModelMetadata(BaseModel):
             raise InputError(f"{path}: unknown task '{saved.task}': use the alqa that saved it")
         return saved
 
-    def write(self, folder: Path) -> None:
-        write_json(folder / METADATA_FILE, self.model_dump(mode="json"))
-
     @property
     def columns(self) -> dict[str, str]:
         """By role, as its labels named them."""
@@ -63,27 +71,41 @@ class ModelMetadata(BaseModel):
         name = self.started_from
         return str(folder.resolve() / name) if name and name.startswith(".") else name
 
-    def under(self, task: str, given: dict[str, Any]) -> dict[str, Any]:
+    def check_learner(self, given: Settings) -> None:
+        """A model may come from anywhere, so it never names a user's code to run by itself."""
+        own = learner_of(self.settings)
+        if runs_users_code(own) and not is_same_learner(own, learner_of(given)):
+            option = "classifier" if own.get("classifier") else "learner"
+            raise InputError(
+                f"model '{given['model']}' was saved by a learner that runs only where you name "
+                f"it: add --{option} {name_of_learner(own)}"
+            )
+
+    def under(self, task: str, given: Settings) -> Settings:
         """The `given` settings over its own. Another task takes over only the switches."""
-        if task == self.task:
-            return override(self.settings, given)
-        own = (self.model_extra or {}) | self.settings
-        return {key: own[key] for key in labelling_tasks()[task].switches if own.get(key)} | given
+        self.check_learner(given)
+        if task != self.task:
+            own = (self.model_extra or {}) | self.settings
+            switches = {key: own[key] for key in labelling_tasks()[task].switches if own.get(key)}
+            return overridden(switches, given)
+        unread = Experiment.model_fields.keys() - KEPT_KEYS
+        unread |= {"metric"} if names_a_file(str(self.settings.get("metric"))) else set()
+        return overridden({k: v for k, v in self.settings.items() if k not in unread}, given)
 
     def calibration_for(self, task: Task) -> Calibration | None:
         """It holds only while the model reads and answers as it did."""
         now = own_settings(task.experiment)
         read = {key.partition(".")[0] for key in (*task.learner.settings, *task.learner.decoding)}
         same = all(self.settings.get(key) == now[key] for key in read if key in now)
-        if self.calibration and not (same and self.task == task.experiment.task):
+        # A built-in learner's name and the path to a user's class change no answer.
+        learners = learner_of(self.settings), learner_of(task.experiment.values_of("learner"))
+        before, after = ({"classifier": None} | each | {"use": None} for each in learners)
+        if self.calibration and not (
+            same and before == after and self.task == task.experiment.task
+        ):
             log.warning("warning: the model's calibration is for other settings, and is not used")
             return None
         return self.calibration
-
-
-def start_as_seen_from(folder: Path, model: str) -> str:
-    start = Path(model).expanduser()
-    return f"./{os.path.relpath(start.resolve(), folder.resolve())}" if start.is_dir() else model
 
 
 def own_settings(experiment: Experiment) -> dict[str, Any]:
@@ -91,28 +113,16 @@ def own_settings(experiment: Experiment) -> dict[str, Any]:
     return experiment.model_dump(mode="json", exclude=set(Experiment.model_fields))
 
 
-def settings_to_keep(experiment: Experiment, given: dict[str, Any]) -> dict[str, Any]:
-    """Not the precision, which depends on the machine, nor leave to skip faulty rows."""
-    reading = experiment.reading
-    columns = {role: name for role, name in reading.columns.items() if name}
-    return own_settings(experiment) | {
-        "training": to_jsonable_python(given["training"]),
-        "reading": {"columns": columns, "no_answer": reading.no_answer},
-    }
-
-
 def file_of(model: str | Path) -> Path | None:
     folder = Path(model).expanduser()
     if folder.is_dir() or isinstance(model, Path):
         return folder / METADATA_FILE if (folder / METADATA_FILE).exists() else None
-    from huggingface_hub import _CACHED_NO_EXIST, hf_hub_download, try_to_load_from_cache
+    import huggingface_hub as hub
 
     name, _, revision = model.partition("@")
     # A model that cannot be had is reported when it is fetched.
     with suppress(OSError, ValueError):
-        if (
-            try_to_load_from_cache(name, METADATA_FILE, revision=revision or None)
-            is not _CACHED_NO_EXIST
-        ):
-            return Path(str(hf_hub_download(name, METADATA_FILE, revision=revision or None)))
+        cached = hub.try_to_load_from_cache(name, METADATA_FILE, revision=revision or None)
+        if cached is not hub._CACHED_NO_EXIST:
+            return Path(str(hub.hf_hub_download(name, METADATA_FILE, revision=revision or None)))
     return None

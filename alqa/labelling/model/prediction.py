@@ -1,4 +1,4 @@
-"""A model's predictions, as columns beside those of a user's table."""
+"""`alqa predict`: a model's answers and confidences, as columns beside a user's table."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -13,7 +13,6 @@ from alqa.core.errors import InputError
 from alqa.core.examples import group_numbers
 from alqa.core.predictor import Outputs
 from alqa.core.task import Task
-from alqa.labelling.annotations.ledger import log
 from alqa.labelling.base import BaseProject, test_examples, training_labels
 from alqa.labelling.evaluation.risk_control import DECIMALS
 from alqa.labelling.evaluation.selective_prediction import (
@@ -23,14 +22,15 @@ from alqa.labelling.evaluation.selective_prediction import (
     check_guarantee,
 )
 from alqa.labelling.io.sources import DataSource, name_of
+from alqa.labelling.messages import warn_if_constant
 from alqa.labelling.model.prediction_input import PredictionInput
-from alqa.labelling.model.starting_model import Model, warn_if_constant
-from alqa.labelling.model.training import TOO_FEW, TrainedModel, Trainer
+from alqa.labelling.model.saving import kept_or_trained, warn_of_no_calibration
+from alqa.labelling.model.starting_model import Model
+from alqa.labelling.model.training import TrainedModel, Trainer
 
 
 def predict_table(project: BaseProject, data: DataSource, accuracy: float | None) -> pd.DataFrame:
-    experiment = project.experiment()
-    ledger = project.ledger(experiment)
+    ledger = project.ledger()
     if accuracy is not None:
         check_guarantee(accuracy, ledger.task, bool(project.held_out))
     given = PredictionInput.read(data, ledger)
@@ -40,16 +40,16 @@ def predict_table(project: BaseProject, data: DataSource, accuracy: float | None
     if not given.items:
         raise InputError(f"{name_of(data)}: every text is empty: check that it is the right file")
     labels, examples = training_labels(ledger), ledger.table(given.items)
-    model = Model.for_labels(experiment, labels)
+    model = Model.for_labels(project.experiment(), labels)
     trainer = Trainer(project, model, labels)
     check_fit_for_use(trainer, test)
     model.warn_of_unfair(test)
     # A context may be a whole document, and the first few show the language.
     model.warn_of_losses(examples[:100] if model.task.context else examples, name_of(data))
-    fitted = trainer.fitted(pa.concat_tables([examples, test]))
-    if not fitted.calibration and (len(labels) or not project.saved.calibration):
-        log.warning("warning: %s", TOO_FEW)
-    outputs = fitted.outputs(examples)
+    trained = kept_or_trained(trainer)
+    if not trained.calibration and (len(labels) or not project.saved.calibration):
+        warn_of_no_calibration(model.task)
+    outputs = trained.outputs(examples)
     warn_if_constant(model.task.predictor.predictions(outputs.values), model.task)
 
     flaws = model.task.predictor.flaws(examples, outputs.values)
@@ -58,7 +58,7 @@ def predict_table(project: BaseProject, data: DataSource, accuracy: float | None
     if accuracy is None:
         return given.beside(added, report="\n".join(report))
     groups = pd.factorize(np.array([ledger.group_of(item) for item in given.items], object))[0]
-    tested, unread = test_rows(fitted, test), len(added) - len(examples)
+    tested, unread = test_rows(trained, test), len(added) - len(examples)
     guarantee = Guarantee.of(accuracy, tested, Confidences(confidence(outputs), groups), unread)
     added["review"] = guarantee.review(added["confidence"].to_numpy())
     report += [str(tested), guarantee.report]
@@ -69,11 +69,8 @@ def predict_table(project: BaseProject, data: DataSource, accuracy: float | None
 
 def check_fit_for_use(trainer: Trainer, test: pa.Table) -> None:
     model = trainer.model
-    if not len(trainer.labels) and model.lacks_output_layer:
-        raise InputError(
-            f"model '{model.experiment.model}' has an untrained output layer: "
-            "give --labels, or a --model that alqa train saved"
-        )
+    if fault := model.untrained_fault(trainer.labels):
+        raise InputError(f"{fault}: give --labels, or a --model that alqa train saved")
     if learnt := trainer.learnt_before(test).sum():
         raise InputError(
             f"model '{model.experiment.model}' was trained on {learnt:,} of the {len(test):,} test "
@@ -99,8 +96,8 @@ def output_columns(outputs: Outputs, given: PredictionInput, task: Task) -> pd.D
     return pd.DataFrame(found | {"confidence": confidence(outputs)})
 
 
-def test_rows(fitted: TrainedModel, test: pa.Table) -> TestConfidences:
-    task, outputs = fitted.model.task, fitted.outputs(test)
+def test_rows(trained: TrainedModel, test: pa.Table) -> TestConfidences:
+    task, outputs = trained.model.task, trained.outputs(test)
     return TestConfidences(
         confidence(outputs),
         group_numbers(test, task.grouping),

@@ -9,14 +9,14 @@ import pandas as pd
 from alqa.core.cells import column_name
 from alqa.core.items import Item
 from alqa.core.task import Task
-from alqa.labelling.annotations.ledger import Ledger, log
-from alqa.labelling.base import task_attrs
-from alqa.labelling.io.bilingual import pool_attrs
+from alqa.labelling.annotations.ledger import Ledger
+from alqa.labelling.io.bilingual import table_attrs
 from alqa.labelling.io.documents import DocumentItem, SearchItem
 from alqa.labelling.io.extra_columns import columns_used
 from alqa.labelling.io.ids import BATCH_COLUMN
 from alqa.labelling.io.read_table import Table, own_table
 from alqa.labelling.io.sources import DataSource, read_items
+from alqa.labelling.messages import log
 
 KEPT_AS = "input_"
 """Goes before the name of an input's column that a new one has too."""
@@ -48,7 +48,7 @@ class PredictionInput:
                 tally.faults.remove(fault)
                 tally.notes.append(f"{place} is empty, so it gets no prediction")
         numbers = {place: number for number, place in enumerate(table.places)}
-        rows, attrs = [numbers[each.place] for each in items], pool_attrs(data, task)
+        rows, attrs = [numbers[each.place] for each in items], table_attrs(task, data)
         if task.languages and rows:
             attrs["columns"] = columns_used(table.frame.iloc[rows[0]].to_dict(), data, task)
         return cls(task, items, table, rows, attrs)
@@ -83,7 +83,7 @@ class PredictionInput:
                     names[name] = f"{KEPT_AS}{names[name]}"
                 log.info("the column '%s' is kept as '%s'", name, names[name])
         table = pd.concat([frame.rename(columns=names), added.set_axis(frame.index)], axis=1)
-        table.attrs = task_attrs(self.task) | self.attrs | attrs
+        table.attrs = table_attrs(self.task) | self.attrs | attrs
         return table
 
 

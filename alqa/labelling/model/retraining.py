@@ -1,61 +1,50 @@
-"""What the models of ever more labels predict, each computed once."""
+"""The predictions of the models of ever more labels, each computed once and then cached."""
 
+import json
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import replace
 
+import numpy as np
 import pyarrow as pa
 
-from alqa.labelling.annotations.ledger import log
-from alqa.labelling.base import BaseProject
-from alqa.labelling.model.cache import Memory, fingerprint
+from alqa.labelling.messages import log
+from alqa.labelling.model.cache import Store, fingerprint
 from alqa.labelling.model.forecast import forecast
-from alqa.labelling.model.starting_model import Model
-from alqa.labelling.model.training import Trainer
+from alqa.labelling.model.training import TrainedModel, Trainer
+from alqa.tasks.neural.activation_cache import STORE
+from alqa.versions.code import digest
 
 Run = tuple[int, int]
 """So many of the first labels, and a seed."""
+CACHE_BYTES = 200_000_000
+"""They have a store of their own, where a large pool's activations push nothing out."""
 
 
-@dataclass(frozen=True, eq=False)
-class Retraining:
-    project: BaseProject
-    model: Model
-    labels: pa.Table
-    examples: pa.Table
-    chooses_threshold: bool = True
-    """Of abstaining: once for a number of labels, on the folds of the project's own seed."""
-    memory: Memory = field(default_factory=Memory)
-
-    def predictions(self, runs: Iterable[Run]) -> dict[Run, list[str]]:
-        inputs = self.examples.select(list(self.model.task.columns.inputs))
-        shared = fingerprint(self.model, inputs, self.chooses_threshold, self.project.seed)
-        keys = {
-            (count, seed): fingerprint(self.model, shared, self.labels[:count], seed)
-            for count, seed in sorted(runs, key=lambda run: -run[0])
-        }
-        found = {run: self.memory.get(key) for run, key in keys.items()}
-        new = [run for run, predictions in found.items() if predictions is None]
-        if not new:
-            return found
-        calibrates = self.chooses_threshold and self.model.task.predictor.may_abstain
-        fittings = {
-            n: Trainer(self.project, self.model, self.labels[:n], calibrates) for n, _ in new
-        }
-        sizes = [count for count, _ in new] + [n for f in fittings.values() for n in f.fold_sizes]
-        # With frozen layers or a frozen encoder, a second reading costs a fraction of the first.
-        is_cached = (
-            self.model.experiment.training.top_layers or self.model.task.learner.encoder_runs_model
-        )
-        times = 1 if is_cached else len(new)
-        with forecast(self.model, new[0][1], self.labels, sizes, self.examples, times):
-            for count, trainer in fittings.items():
-                log.info("measuring the model of %s labels", f"{count:,}" if count else "no")
-                threshold = None
-                for seed in (seed for own, seed in new if own == count):
-                    learner = self.model.trained(trainer.labels, seed)
-                    if threshold is None:
-                        calibration = trainer.calibration() if calibrates else None
-                        threshold = calibration.threshold if calibration else 0
-                    found[count, seed] = self.model.predictions(learner, self.examples, threshold)
-                    self.memory.put(keys[count, seed], found[count, seed])
+def predictions_after(
+    runs: Iterable[Run], trainer: Trainer, examples: pa.Table
+) -> dict[Run, list[str]]:
+    """If the trainer calibrates, a threshold of abstaining is chosen for each number of labels."""
+    model, labels = trainer.model, trainer.labels
+    inputs = examples.select(list(model.task.columns.inputs))
+    shared = fingerprint(model, inputs, trainer.calibrates, trainer.project.seed)
+    keys = {
+        (count, seed): digest([shared, labels[:count].to_pydict(), seed])
+        for count, seed in sorted(runs, key=lambda run: -run[0])
+    }
+    store = Store("measured", CACHE_BYTES) if STORE.get() else None
+    cached = {run: store.get(key) for run, key in keys.items()} if store else {}
+    found = {run: json.loads(each.item()) for run, each in cached.items() if each is not None}
+    if not (new := [run for run in keys if run not in found]):
         return found
+    trainers = {count: replace(trainer, labels=labels[:count]) for count, _ in new}
+    sizes = [count for count, _ in new] + [n for each in trainers.values() for n in each.fold_sizes]
+    with forecast(model, new[0][1], labels, sizes):
+        for count, seed in new:
+            own = trainers[count]
+            log.info(f"measuring the model of {count:,} labels, seed {seed}")
+            learner = model.trained(own.labels, seed)
+            calibration = own.calibration if own.calibrates else None
+            found[count, seed] = TrainedModel(model, learner, calibration).predictions(examples)
+            if store:
+                store.put(keys[count, seed], np.array(json.dumps(found[count, seed]).encode()))
+    return found

@@ -1,4 +1,4 @@
-"""The model of a labelling project, trained on the labels so far."""
+"""A project's starting model, which trains learners on labels and predicts with them."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -10,13 +10,13 @@ import numpy as np
 import pyarrow as pa
 from tqdm import tqdm
 
-from alqa.core.items import NO_ANSWER
 from alqa.core.learner import Learner
 from alqa.core.predictor import Outputs
 from alqa.core.settings import Experiment, Scoring
 from alqa.core.survey import survey_of
 from alqa.core.task import Encoder, Task
-from alqa.labelling.annotations.ledger import log
+from alqa.labelling.messages import log
+from alqa.labelling.model.metadata import METADATA_FILE
 from alqa.loop.round import Round
 from alqa.loop.scoring import parts_of
 from alqa.loop.training import StartingModel, train
@@ -24,8 +24,6 @@ from alqa.tasks.catalogue import task_of
 from alqa.tasks.neural.hub import folder_of
 
 Result = TypeVar("Result")
-FEWEST_TO_VARY = 10
-"""Fewer predictions may well be all the same."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,8 +67,12 @@ class Model:
         return task_of(self.experiment)
 
     @cached_property
-    def base(self) -> Path:
-        return folder_of(self.experiment.model)
+    def base(self) -> Path | None:
+        """Its folder. A learner that uses no model has one only once it has been saved."""
+        if self.task.learner.uses_model:
+            return folder_of(self.experiment.model)
+        folder = Path(self.experiment.model).expanduser()
+        return folder if (folder / METADATA_FILE).exists() else None
 
     @cached_property
     def encode(self) -> Encoder:
@@ -119,17 +121,17 @@ class Model:
             found[rows] = predictions
         return list(found)
 
-    @cached_property
-    def lacks_output_layer(self) -> bool:
-        return self.task.predictor.lacks_output_layer(self.base)
+    def untrained_fault(self, labels: pa.Table) -> str | None:
+        """Why its answers mean nothing, if they do."""
+        if len(labels) or not self.task.predictor.lacks_output_layer(self.base):
+            return None
+        if self.task.learner.plugin:
+            return f"learner '{self.task.learner_name}' is untrained"
+        return f"model '{self.experiment.model}' has an untrained output layer"
 
     def warn_if_untrained(self, labels: pa.Table) -> None:
-        if not len(labels) and self.lacks_output_layer:
-            log.warning(
-                "warning: model '%s' has an untrained output layer, so its answers mean nothing "
-                "until it has labels to train on",
-                self.experiment.model,
-            )
+        if fault := self.untrained_fault(labels):
+            log.warning(f"warning: {fault}, so its answers mean nothing until it has labels")
 
     def warn_of_unfair(self, test: pa.Table) -> None:
         """A test set's labels change nothing but the score, even where they call for a setting."""
@@ -140,22 +142,7 @@ class Model:
                 log.warning("warning: without %s, the model cannot give some test labels", option)
 
     def warn_of_losses(self, examples: pa.Table, where: str, trained: bool = False) -> None:
-        if len(examples) and (survey := survey_of(self.task)):
+        if len(examples) and self.base and (survey := survey_of(self.task)):
             counts = survey.survey(self.encode(examples), self.base)
             for line in survey.warnings(counts, where, trained):
                 log.warning("warning: %s", line)
-
-
-def warn_if_constant(predictions: list[str], task: Task) -> None:
-    if len(predictions) >= FEWEST_TO_VARY and len(set(predictions)) == 1:
-        log.warning(
-            "warning: the model gives the same answer, %s, for all %s %s: it needs more labels "
-            "of other kinds, or a starting model that was trained for the task",
-            shown(predictions[0]),
-            f"{len(predictions):,}",
-            task.noun,
-        )
-
-
-def shown(prediction: str) -> str:
-    return f"{prediction!r:.60}" if prediction else NO_ANSWER

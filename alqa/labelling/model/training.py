@@ -1,37 +1,25 @@
-"""The model as it is put to use: trained on all labels, and calibrated on folds of them."""
+"""Training a model on all labels, and calibrating it on cross-validation folds of them."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
 import pyarrow as pa
 
-from alqa.core.errors import InputError
 from alqa.core.examples import group_numbers
 from alqa.core.learner import Learner
 from alqa.core.predictor import Outputs
-from alqa.labelling.annotations.ledger import log
-from alqa.labelling.base import FEW_GROUPS, BaseProject, training_labels
+from alqa.labelling.base import BaseProject
 from alqa.labelling.io.ids import hash_of
-from alqa.labelling.model.cache import fingerprint
+from alqa.labelling.messages import FEW_GROUPS
 from alqa.labelling.model.calibration import Calibration
-from alqa.labelling.model.card import card, card_path
 from alqa.labelling.model.forecast import forecast
-from alqa.labelling.model.metadata import (
-    METADATA_FILE,
-    ModelMetadata,
-    settings_to_keep,
-    start_as_seen_from,
-)
 from alqa.labelling.model.starting_model import Model
 
 FOLDS = 3
 ENOUGH_EXAMPLES = 500
 """A few numbers need no more, so further folds are left out."""
-TOO_FEW = f"confidences are not calibrated, which takes labels from {FEW_GROUPS} distinct texts"
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +39,7 @@ class TrainedModel:
 
 @dataclass(frozen=True, eq=False)
 class Trainer:
-    """The trainings that make a model of some labels."""
+    """The trainings that make a model of some labels: one on all, and one without each fold."""
 
     project: BaseProject
     model: Model
@@ -85,6 +73,7 @@ class Trainer:
         known = set(self.project.saved.trained_on)
         return np.array([key in known for key in self.keys_of(examples)], bool)
 
+    @cached_property
     def calibration(self) -> Calibration | None:
         """With no labels, it is the one that the starting model was saved with."""
         if not len(self.labels):
@@ -96,68 +85,10 @@ class Trainer:
         left_out = self.labels.take(np.sort(np.concatenate(self.folds)))
         return Calibration.fit(self.model.task, left_out, outputs)
 
-    @cached_property
-    def fingerprint(self) -> str:
-        return fingerprint(self.model, self.labels, self.project.seed)
-
-    def fitted(self, to_read: pa.Table | None = None, times: float = 1) -> TrainedModel:
-        """It says how long that will take, with so many readings of the examples `to_read`."""
-        seed, folder = self.project.seed, self.project.kept_model
-        if folder and (kept := ModelMetadata.of(folder)).fingerprint == self.fingerprint:
-            log.info("%s is the model of these labels, so nothing is trained", folder)
-            model = self.model.starting_from(folder)
-            with forecast(model, seed, self.labels[:0], [], to_read, times):
-                return TrainedModel(model, model.trained(self.labels[:0], seed), kept.calibration)
-        sizes = [len(self.labels), *self.fold_sizes]
-        with forecast(self.model, seed, self.labels, sizes, to_read, times):
-            return TrainedModel(
-                self.model, self.model.trained(self.labels, seed), self.calibration()
-            )
-
-    def save(self, folder: Path) -> None:
-        project, experiment, fitted = self.project, self.model.experiment, self.fitted()
-        if self.calibrates and not fitted.calibration:
-            log.warning("warning: %s", TOO_FEW)
-        saved = ModelMetadata(
-            task=experiment.task,
-            settings=settings_to_keep(experiment, project.settings),
-            calibration=fitted.calibration,
-            started_from=start_as_seen_from(folder, experiment.model),
-            fingerprint=self.fingerprint if self.calibrates else None,
-            trained_on=sorted({*project.saved.trained_on, *self.keys_of(self.labels)}),
-        )
-        about = card(self.model.task, len(self.labels), project.seed, fitted.calibration)
-        folder.mkdir(parents=True, exist_ok=True)
-        # File by file, so that whatever else is in the folder stays.
-        with TemporaryDirectory(dir=folder, prefix=".partial-") as scratch:
-            fitted.learner.export(Path(scratch))
-            saved.write(Path(scratch))
-            Path(scratch, card_path(folder).name).write_text(about, "utf-8")
-            # What describes the weights comes after them, and never outlasts them.
-            (folder / METADATA_FILE).unlink(missing_ok=True)
-            for file in sorted(
-                Path(scratch).iterdir(), key=lambda file: file.name == METADATA_FILE
-            ):
-                file.replace(folder / file.name)
-
-
-def save_model(project: BaseProject, folder: Path, force: bool, calibrate: bool) -> None:
-    experiment = project.experiment()
-    check_model_folder(folder, Path(experiment.model).expanduser(), force)
-    ledger = project.ledger(experiment)
-    ledger.report_problems()
-    if not len(labels := training_labels(ledger)):
-        raise InputError("no labels to train on: give a file with some filled in")
-    Trainer(project, Model.for_labels(experiment, labels), labels, calibrate).save(folder)
-
-
-def check_model_folder(folder: Path, start: Path, force: bool) -> None:
-    if folder.is_file():
-        raise InputError(f"{folder}: is a file: name a folder for the model")
-    if folder.is_dir() and start.is_dir() and folder.samefile(start):
-        raise InputError(f"{folder}: is the starting model, which is never changed: name another")
-    if folder.is_dir() and any(folder.iterdir()) and not force:
-        raise InputError(f"{folder}: exists: name another, or add --force to replace its model")
+    def train(self) -> TrainedModel:
+        seed = self.project.seed
+        with forecast(self.model, seed, self.labels, [len(self.labels), *self.fold_sizes]):
+            return TrainedModel(self.model, self.model.trained(self.labels, seed), self.calibration)
 
 
 def folds_of(

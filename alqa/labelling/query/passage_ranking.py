@@ -1,4 +1,4 @@
-"""Picking a batch in which each long text is stood for by its likeliest passage."""
+"""Selecting among long documents, each of which is represented by its likeliest passage."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -6,7 +6,6 @@ from itertools import islice
 
 import numpy as np
 import pyarrow as pa
-from scipy.special import expit
 from tqdm import tqdm
 
 from alqa.core.examples import take
@@ -59,12 +58,13 @@ def chances_of(
     texts: list[SplitDocument], this: Round, learner: Learner, ledger: Ledger
 ) -> Iterator[np.ndarray]:
     """(V,) for each open passage in turn, with few passages' tokens in memory at once."""
-    extraction, total = ledger.passage_index.extraction, sum(len(each.open) for each in texts)
-    assert extraction and this.encode
+    total = sum(len(each.open) for each in texts)
+    assert this.encode
     passages = (each.passage(at) for each in texts for at in each.open)
     size = max(1, CHARACTERS_AT_ONCE // ledger.passage_index.length)
     with tqdm(desc="reading documents", total=total, unit="passage", mininterval=1) as bar:
         while len(part := ledger.table(islice(passages, size))):
-            log_odds = extraction.log_odds(learner, this.encode(this.task.without_labels(part)))
+            encoded = this.encode(this.task.without_labels(part))
+            chances = this.task.predictor.answer_probs(learner, encoded)
             bar.update(len(part))
-            yield from expit(log_odds.astype(float))
+            yield from chances

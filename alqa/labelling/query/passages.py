@@ -3,11 +3,12 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from pkgutil import resolve_name
 
 import numpy as np
 import pandas as pd
 
-from alqa.core.extraction import Extraction, PassageId, extraction_of
+from alqa.core.extraction import Extraction, PassageId
 from alqa.core.items import Item, Unlabelled
 from alqa.core.task import Task
 from alqa.data.documents.passages import PASSAGE_LENGTH, Document, Passage
@@ -61,7 +62,8 @@ class PassageIndex:
 
     @cached_property
     def extraction(self) -> Extraction | None:
-        return extraction_of(self.task)
+        code = self.task.extraction_code
+        return resolve_name(code)(self.task.experiment) if code else None
 
     def note(self, key: str, item: Item) -> None:
         if passage_id := PassageId.of(item.id):

@@ -1,4 +1,4 @@
-"""Batches to label: picked by a strategy, or drawn at random to test on."""
+"""Batches to label: selected by a strategy, or drawn at random for a test set."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -12,19 +12,23 @@ import pyarrow as pa
 from alqa.core.errors import InputError
 from alqa.core.examples import count_words, group_numbers, take
 from alqa.core.items import Item
-from alqa.core.learner import EMBEDDINGS
-from alqa.core.settings import FULL, Experiment
+from alqa.core.settings import FULL, RECOMMENDED, Experiment
 from alqa.core.tally import Tally
-from alqa.labelling.annotations.ledger import Ledger, log
-from alqa.labelling.base import BaseProject, task_attrs, training_labels, warn_of_few
+from alqa.core.task import Task
+from alqa.labelling.annotations.ledger import Ledger
+from alqa.labelling.base import BaseProject, training_labels
+from alqa.labelling.io.bilingual import table_attrs
 from alqa.labelling.io.extra_columns import ExtraColumns
 from alqa.labelling.io.sources import DataSource, name_of, read_items
+from alqa.labelling.messages import log, warn_of_few
 from alqa.labelling.model.forecast import forecast
 from alqa.labelling.model.starting_model import Model
 from alqa.labelling.query.passage_ranking import pick_passages
 from alqa.loop.checks import check_arms
 from alqa.loop.selection import Selector
-from alqa.tasks.catalogue import task_of
+from alqa.strategies.catalogue import find_strategy
+
+FALLBACKS = ("margin", "least_confidence", "random")
 
 
 def selection_experiment(
@@ -36,7 +40,7 @@ def selection_experiment(
     unit: str,
 ) -> Experiment:
     keys: dict[str, Any] = {"budget": {"batch": size, "unit": unit}, "filters": filter}
-    keys |= {"strategies": variant_of(strategy)} if strategy else {}
+    keys["strategies"] = variant_of(strategy or default_strategy(project.task))
     keys |= {} if candidates is None else {"scoring": {"candidates": candidates}}
     experiment = project.experiment(**keys)
     if experiment.strategies[0].use == FULL:
@@ -49,6 +53,13 @@ def selection_experiment(
     return experiment
 
 
+def default_strategy(task: Task) -> str:
+    """`recommended`, unless a user's learner lacks the evidence that it needs."""
+    names = (str(task.recommended), *FALLBACKS)
+    name = next(name for name in names if find_strategy(name, Path()).required <= task.evidence)
+    return RECOMMENDED if name == task.recommended else name
+
+
 def variant_of(strategy: str | dict[str, Any]) -> dict[str, Any]:
     """In a study the name is a folder's, which a path to a user's own function cannot be."""
     if isinstance(strategy, dict):
@@ -59,10 +70,7 @@ def variant_of(strategy: str | dict[str, Any]) -> dict[str, Any]:
 def pick_batch(project: BaseProject, experiment: Experiment, pool: DataSource) -> pd.DataFrame:
     selector = Selector(experiment.strategies[0], experiment.filters[0])
     ledger = project.ledger(experiment, pool)
-    others = ExtraColumns(pool, ledger.task)
-    unlabelled = ledger.table(others.noting(ledger.open_items(pool, ledger.held_out)))
-    ledger.report_problems()
-    check_enough(unlabelled, experiment, pool)
+    unlabelled, others = open_pool(pool, ledger, ledger.held_out)
 
     labels = training_labels(ledger)
     # Pending items will be labelled, so a batch should differ from them too.
@@ -70,8 +78,7 @@ def pick_batch(project: BaseProject, experiment: Experiment, pool: DataSource) -
     everything = pa.concat_tables([known, unlabelled])
     model = Model.for_labels(experiment, labels)
     model.warn_if_untrained(labels)
-    times = readings(selector, ledger, len(unlabelled))
-    with forecast(model, project.seed, labels, [len(labels)], unlabelled, times):
+    with forecast(model, project.seed, labels, [len(labels)]):
         learner = model.trained(everything, project.seed, labelled=len(labels))
     this = model.round_on(everything, len(known), project.seed, 1 + len(project.labels))
     # One growing file of labels keeps the round's number, but not the count.
@@ -87,28 +94,11 @@ def pick_batch(project: BaseProject, experiment: Experiment, pool: DataSource) -
     return others.beside(batch.assign(score=picks.columns["score"], **answers))
 
 
-def readings(selector: Selector, ledger: Ledger, size: int) -> float:
-    """How often the model reads a pool of that size, in which a long text is one passage."""
-    task, scoring = ledger.task, ledger.task.experiment.scoring
-    needs = selector.needs(task)
-    passes = task.learner.passes_for(needs.difference(EMBEDDINGS) if task.learner.embed else needs)
-    times: float = sum(
-        scoring.members if task.learner.passes[name].members else 1 for name in passes
-    )
-    times = min(times, 1) if task.learner.encoder_runs_model else times
-    passages = sum(len(each.open) for each in ledger.passage_index.divided.values())
-    times += passages / size if needs - {"ids"} else 0
-    return times * min((scoring.candidates or size) / size, 1)
-
-
 def draw_test_set(project: BaseProject, pool: DataSource, size: int) -> pd.DataFrame:
     experiment = project.experiment(budget={"batch": size})
     ledger = project.ledger(experiment, pool)
     used = [*ledger.labelled.values(), *ledger.pending.values()]
-    others = ExtraColumns(pool, ledger.task)
-    unlabelled = ledger.table(others.noting(ledger.open_items(pool, used)))
-    ledger.report_problems()
-    check_enough(unlabelled, experiment, pool)
+    unlabelled, others = open_pool(pool, ledger, used)
     groups = group_numbers(unlabelled, ledger.task.grouping)
     rng = np.random.default_rng(project.seed)
     order = np.lexsort((rng.random(len(groups)), rng.permutation(groups.max() + 1)[groups]))
@@ -131,7 +121,7 @@ def blank_batch(batch: pa.Table, ledger: Ledger, known: Iterable[Item]) -> pd.Da
     frame = batch.select(["id", *task.columns.inputs]).to_pandas()
     frame = frame.assign(**dict.fromkeys(task.form_columns, ""))
     ledger.passage_index.locate(frame)
-    frame.attrs = task_attrs(task) | {"instructions": {column: form.instruction}}
+    frame.attrs = table_attrs(task) | {"instructions": {column: form.instruction}}
     if task.questions:
         frame.attrs["questions"] = task.questions
     if form.offers_choices:
@@ -140,12 +130,18 @@ def blank_batch(batch: pa.Table, ledger: Ledger, known: Iterable[Item]) -> pd.Da
     return frame
 
 
-def check_enough(unlabelled: pa.Table, experiment: Experiment, pool: DataSource) -> None:
-    budget = experiment.budget
-    columns, size = task_of(experiment).columns, budget.size(1)
+def open_pool(
+    pool: DataSource, ledger: Ledger, closed_groups: list[Item]
+) -> tuple[pa.Table, ExtraColumns]:
+    """The items that may be offered, which must be enough for the batch."""
+    others, budget = ExtraColumns(pool, ledger.task), ledger.task.experiment.budget
+    unlabelled = ledger.table(others.noting(ledger.open_items(pool, closed_groups)))
+    ledger.report_problems()
+    columns, size = ledger.task.columns, budget.size(1)
     left = int(count_words(unlabelled, columns).sum()) if budget.in_words else len(unlabelled)
     if left < size:
         raise InputError(
             f"{name_of(pool)}: only {left:,} {budget.unit} are left to offer, "
             f"not {size:,}: lower the size, or widen the pool"
         )
+    return unlabelled, others

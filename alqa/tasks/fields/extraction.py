@@ -3,15 +3,11 @@
 from collections.abc import Mapping
 from typing import Any
 
-import numpy as np
-import pyarrow as pa
-
-from alqa.tasks.fields.survey import ValueSurvey
 from alqa.tasks.fields.values import by_field
 from alqa.tasks.qa.extraction import OneAnswer
 
 
-class EachField(ValueSurvey, OneAnswer):
+class EachField(OneAnswer):
     def found(self, label: Mapping[str, Any]) -> list[bool]:
         held = by_field(label["values"])
         return [field in held for field in self.experiment.questions]
@@ -23,6 +19,3 @@ class EachField(ValueSurvey, OneAnswer):
             if own := {at: each[field] for at, each in held.items() if field in each}:
                 values.append({"field": field} | super().joined(own))
         return {"values": values}
-
-    def log_odds(self, learner: Any, encoded: pa.Table) -> np.ndarray:
-        return super().log_odds(learner, learner.pairs(encoded)).reshape(len(encoded), -1)

@@ -5,40 +5,24 @@ and any can be deleted at any time.
 """
 
 import hashlib
-import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Sequence
 from contextvars import ContextVar
 from functools import cached_property
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 
-from alqa.core.errors import InputError
-from alqa.tasks.neural.store import Store
 
-GIGABYTES = 5
-STORE: ContextVar[Store | None] = ContextVar("store", default=None)
+class ArrayStore(Protocol):
+    def get(self, key: str) -> np.ndarray | None: ...
+
+    def put(self, key: str, array: np.ndarray) -> None: ...
 
 
-@contextmanager
-def caching() -> Iterator[None]:
-    """Around a labelling command. A study keeps such things among its results."""
-    from platformdirs import user_cache_path  # The checks for a bare GPU machine go without.
-
-    given = os.environ.get("ALQA_CACHE_GB") or GIGABYTES
-    try:
-        limit = int(float(given) * 1e9)
-    except (ValueError, OverflowError):
-        raise InputError(f"ALQA_CACHE_GB is '{given}': set it to a number, such as 5") from None
-    folder = Path(os.environ.get("ALQA_CACHE") or user_cache_path("alqa")).expanduser()
-    earlier = STORE.set(STORE.get() or (Store(folder / "frozen", limit) if limit > 0 else None))
-    try:
-        yield
-    finally:
-        STORE.reset(earlier)
+STORE: ContextVar[ArrayStore | None] = ContextVar("store", default=None)
+"""A labelling command sets it. A study keeps such arrays among its results."""
 
 
 class ActivationCache:

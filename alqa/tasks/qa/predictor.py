@@ -1,14 +1,14 @@
 """Answers with their places and probabilities."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 import numpy as np
 import pyarrow as pa
 from safetensors import safe_open
-from scipy.special import softmax
+from scipy.special import expit, softmax
 
 from alqa.core.predictor import Outputs, Predictor
 from alqa.tasks.neural.hub import model_files
@@ -49,6 +49,13 @@ class AnswerPredictor(Predictor):
         f1 = [METRICS["f1"].statistics(questions, spans.texts([rank]))[:, 0] for rank in ranks]
         expected = (spans.probs * np.transpose(f1)).sum(axis=1)
         return spans.best(len(examples), self.may_abstain), expected.reshape(len(examples), -1)
+
+    def answer_probs(self, learner: "Reader", examples: pa.Table) -> np.ndarray:
+        """Of the best span against "no answer", whether or not the model may give that."""
+        network = replace(learner.network, allow_no_answer=True)
+        found = network.candidates(learner.windows(self.questions(learner, examples)), count=1)
+        signs = np.where(found.places[..., 1] == 0, -1, 1)
+        return expit((signs * found.logits).sum(axis=1).astype(float)).reshape(len(examples), -1)
 
     def lacks_output_layer(self, folder: Path) -> bool:
         names: list[str] = []

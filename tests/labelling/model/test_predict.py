@@ -15,7 +15,7 @@ from alqa import InputError
 from alqa.cli import main
 from alqa.labelling import Project, write_table
 from alqa.labelling.model import forecast
-from alqa.tasks.neural import activation_cache
+from alqa.labelling.model.cache import Store
 from tests.labelling.support import DEMO, MEMORISE, read_csv, refusal, write_csv
 from tests.tasks.text_classification.support import GOLD
 
@@ -187,8 +187,8 @@ def test_any_cell_can_be_written(suffix):
 @pytest.mark.parametrize("precision", ["fp32", "int8", "auto"])
 def test_a_second_select_computes_no_frozen_layer_again(precision, monkeypatch, tmp_path):
     monkeypatch.setenv("ALQA_CACHE", str(tmp_path))
-    stored, put = [], activation_cache.Store.put
-    monkeypatch.setattr(activation_cache.Store, "put", lambda *given: stored.append(put(*given)))
+    stored, put = [], Store.put
+    monkeypatch.setattr(Store, "put", lambda *given: stored.append(put(*given)))
     pool = pd.read_csv(DEMO / "fields.csv")[:8]
     project = Project("fields", questions=QUESTIONS, precision=precision)
     first, count = project.select(pool, 3), len(stored)
@@ -197,13 +197,11 @@ def test_a_second_select_computes_no_frozen_layer_again(precision, monkeypatch, 
 
 
 def test_the_time_of_all_trainings_is_said_after_the_first_updates(monkeypatch, caplog):
-    """100 + 50 updates of 3 seconds, of which 4 are done; then a minute of reading."""
+    """100 + 50 updates of 3 seconds, of which 4 are done: 438 seconds."""
     caplog.set_level(logging.INFO, "alqa")
-    listener = forecast.FirstTraining([200, 100], min_updates=0, reading=60)
+    listener = forecast.timer([200, 100], min_updates=0)
     for done in range(1, 101):
         monkeypatch.setattr(forecast, "monotonic", lambda done=done: 3 * done)
         listener(done, 100)
         assert bool(caplog.messages) == (done >= 4)
-    assert caplog.messages == [
-        "training 2 times will take about 7 minutes, and all the work about 8 minutes"
-    ]
+    assert caplog.messages == ["training will take about 7 minutes"]

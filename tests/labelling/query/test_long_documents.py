@@ -4,9 +4,9 @@ import logging
 import re
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 import pytest
+from scipy.special import expit
 
 from alqa.cli import main
 from alqa.core.errors import InputError
@@ -14,7 +14,7 @@ from alqa.labelling import Project, Questions, base, write_batch
 from alqa.labelling.annotations.ledger import Ledger
 from alqa.labelling.model.starting_model import Model
 from alqa.tasks.catalogue import task_of
-from alqa.tasks.qa.extraction import OneAnswer
+from alqa.tasks.qa.predictor import AnswerPredictor
 from tests.labelling.support import read_csv, write_csv
 
 QUICK = {"passage_length": 100, "training": {"epochs": 1, "min_updates": 0}}
@@ -49,18 +49,19 @@ def folder(tiny_models, caplog):
 def by_keyword(monkeypatch):
     """In place of a trained model's odds, which tests/tasks/qa/test_long_answers.py checks."""
 
-    def log_odds(self, learner, encoded):
+    def answer_probs(self, learner, encoded):
+        encoded, rows = self.questions(learner, encoded), len(encoded)
         words = {"mill stand": {"perhaps": 3, "stands": 2}, "built": {"built": 1}}
-        return np.array(
+        return expit(
             [
                 [sum(odds for w, odds in words[key].items() if w in row["context"])]
                 for row in encoded.to_pylist()
                 for key in words
                 if key in row["question"]
             ]
-        )
+        ).reshape(rows, -1)
 
-    monkeypatch.setattr(OneAnswer, "log_odds", log_odds)
+    monkeypatch.setattr(AnswerPredictor, "answer_probs", answer_probs)
 
 
 def select(pool="pool.csv", size=1, strategy="random", task="qa", **keys):

@@ -3,13 +3,14 @@
 import pyarrow as pa
 import pytest
 import torch
+from scipy.special import logit
 
 from alqa.core.settings import Training
 from alqa.core.tally import Tally
 from alqa.labelling.io.sources import read_items
 from alqa.tasks.catalogue import task_of
-from alqa.tasks.qa.extraction import OneAnswer
 from alqa.tasks.qa.learner import Reader
+from alqa.tasks.qa.predictor import AnswerPredictor
 from alqa.tasks.qa.survey import AnswerSurvey
 from alqa.tasks.qa.tokens import Encoder
 from tests.support import experiment, questions
@@ -52,7 +53,8 @@ def test_the_warnings_count_them_and_name_the_settings(bert):
 def test_the_odds_are_those_of_the_best_span_against_the_first_token(bert):
     reader, texts = Reader(SETTINGS, bert), ["it is in the old town", "no", "by the river"]
     table = Encoder(SETTINGS, bert)(questions(*(("where", text, None) for text in texts)))
-    for text, (odds,) in zip(texts, OneAnswer(SETTINGS).log_odds(reader, table), strict=True):
+    probs = AnswerPredictor(SETTINGS).answer_probs(reader, table)
+    for text, (odds,) in zip(texts, logit(probs), strict=True):
         with torch.no_grad():
             output = reader.model(**reader.tokenizer("where", text, return_tensors="pt"))
         start, end = output.start_logits[0], output.end_logits[0]

@@ -1,0 +1,107 @@
+"""The `Project` that a labelling command means, from its options and the folder's alqa.yaml."""
+
+from argparse import Namespace
+from collections.abc import Iterable
+from typing import Any
+
+from alqa.core.errors import InputError
+from alqa.labelling import Project
+from alqa.labelling.base import implied_task
+from alqa.labelling.folder.annotations import Annotations
+from alqa.labelling.folder.config import CONFIG_FILE, ProjectConfig
+from alqa.labelling.io.sources import DataSource, pool_from
+from alqa.labelling.messages import log
+from alqa.labelling.model.learner import Settings, learner_of, overridden, runs_users_code
+from alqa.labelling.model.metadata import ModelMetadata
+from alqa.tasks.catalogue import DEFAULT_TASK, all_roles, labelling_tasks, read_setting
+from alqa.tasks.neural.hub import folder_of
+
+FILE_KEYS = ("labels", "pending", "held_out")
+SETTINGS = ("model", "metric", "questions", "group_by", "allow_no_answer", "seed", "passage_length")
+NAMING_KEYS = ("use", "classifier")
+
+
+def task_named(given: Namespace) -> str:
+    named = given.task or implied_task(vars(given))
+    return named or ModelMetadata.of(given.model).task or DEFAULT_TASK
+
+
+def present(given: Namespace, names: Iterable[str]) -> dict[str, Any]:
+    """An option that was left out overrides nothing."""
+    values = {name: getattr(given, name, None) for name in names}
+    return {k: v for k, v in values.items() if v is not False and v not in (None, "", [])}
+
+
+def settings_given(given: Namespace) -> Settings:
+    """As keywords of `Project`."""
+    settings, reading = present(given, SETTINGS), present(given, ("no_answer", "skip_unusable"))
+    if columns := {role: name for role in all_roles() if (name := vars(given)[f"{role}_column"])}:
+        reading["columns"] = columns
+    if reading:
+        settings["reading"] = reading
+    if given.languages:
+        settings["languages"] = given.languages.replace(",", " ").split()
+    if given.learner or given.classifier:
+        settings["learner"] = learner_of(vars(given)) | present(given, ["classifier"])
+    for setting in map(read_setting, given.set):
+        if taken := setting.keys() & {"task", "seed", "passage_length", *FILE_KEYS}:
+            raise InputError(f"--set {min(taken)}: use --{min(taken).replace('_', '-')}")
+        settings = overridden(settings, setting)
+    return settings
+
+
+def project_of(given: Namespace) -> Project:
+    """With no --labels, in a project's folder, it is that project."""
+    return from_folder(given)[0] if in_folder(given) else from_options(given)[0]
+
+
+def in_folder(given: Namespace) -> bool:
+    return not given.labels and CONFIG_FILE.exists()
+
+
+def from_options(
+    given: Namespace, path: str | None = None, **defaults: Any
+) -> tuple[Project, DataSource]:
+    """The project of the command line alone, and the pool that the path stands for."""
+    if given.labels and CONFIG_FILE.exists():
+        log.warning("warning: given labels, %s does not read %s", given.command, CONFIG_FILE)
+    task, settings = task_named(given), overridden(defaults, settings_given(given))
+    pool = path and pool_from(path, task, settings, given.documents, given.hits)
+    project, kind = Project(task, **present(given, FILE_KEYS), **settings), labelling_tasks()[task]
+    key = kind.implied_by
+    if key in kind.labelling and key not in settings and key not in project.saved.settings:
+        usual = ",".join(kind.labelling[key])
+        log.info(f"taking the {key} to be {usual}: name others with --{key}")
+    return project, pool
+
+
+def from_folder(given: Namespace, path: str | None = None) -> tuple[Project, DataSource]:
+    """The same for the folder's project, whose settings the options override."""
+    changes = present(given, ("task", "documents", "hits")) | settings_given(given)
+    config = ProjectConfig.read().with_overrides(changes)
+    project = Annotations.read(config).project()
+    project.held_out = getattr(given, "held_out", None) or project.held_out
+    return project, config.pool_and_settings(path)[0]
+
+
+def for_use(given: Namespace, path: str | None, needs_test_set: bool) -> tuple[Project, DataSource]:
+    """To predict or evaluate. A --model is used as it is, and the folder gives what is missing."""
+    saved = ModelMetadata.of(given.model)
+    if given.model and not saved.task:
+        folder_of(given.model)  # Mistyped, it brings no task, and the table would get the blame.
+    if not in_folder(given):
+        return from_options(given, path)
+    if not saved.task:
+        project, pool = from_folder(given, path)
+        project.labels = [] if given.model else project.labels
+        return project, pool
+    config = ProjectConfig.read()
+    own = (config.model_extra or {}) if config.task == saved.task else {}
+    defaults = {"metric": own["metric"]} if "metric" in own else {}
+    if runs_users_code(learner_of(saved.settings)):
+        # alqa.yaml says where the code is, and the model keeps the options that it was saved with.
+        defaults["learner"] = {k: v for k, v in learner_of(own).items() if k in NAMING_KEYS}
+    project, pool = from_options(given, path, **defaults)
+    if needs_test_set:
+        project.held_out = Annotations.read(config).project().held_out
+    return project, pool if path else config.source
