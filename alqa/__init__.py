@@ -33,7 +33,7 @@ __all__ = [
 
 
 def __getattr__(name: str) -> object:
-    """`Metric` is imported on first use, because it brings pyarrow, which is slow to import."""
+    # Metric is imported on first use, because it brings pyarrow, which is slow to import.
     if name == "Metric":
         return import_module("alqa.core.metric").Metric
     raise AttributeError(f"module 'alqa' has no attribute '{name}'")
