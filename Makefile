@@ -32,7 +32,7 @@ test-gpu:
 
 # After a change to alqa's code: see CONTRIBUTING.md.
 versions: $(READY)
-	$(BIN)/python -m alqa.versions
+	$(BIN)/python -m tests.versions
 
 figures: $(READY)
 	$(BIN)/alqa figures

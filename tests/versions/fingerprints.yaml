@@ -1,0 +1,149 @@
+# Written by `make versions`. tests/versions/__main__.py says how it is used.
+stage annotate:
+  version: 1
+  fields-more/bald/none/seed-0/round-1/annotate: 2fd5a4e567f67b72
+  fields/bald/none/seed-0/round-1/annotate: ad622a43ccbe2480
+  qa-more/bald/unique_context/seed-0/round-1/annotate: 4c9111671bf32b3a
+  qa/recommended/none/seed-0/round-1/annotate: 95db2fe8ec578dea
+  qa/recommended/none/seed-0/round-2/annotate: 1355993f0a8a5d04
+  texts-more/bald/none/seed-0/round-1/annotate: 1dc686f7204d9793
+  texts-own/margin/none/seed-0/round-1/annotate: 4c5cf02c81d6e81b
+  translation-more/nsp/none/seed-0/round-1/annotate: 9ec0e59f05ba03d3
+  translation/huds/none/seed-0/round-1/annotate: 2c5a2e556e11796f
+stage cache:
+  version: 1
+  qa-more/_data/cache: 9e2f3a755b021008
+stage collect:
+  version: 1
+  _report/collect: 6a9bae164f0915af
+stage draw:
+  version: 1
+  _report/draw: 36f46a822b534688
+stage embed:
+  version: 1
+  translation-more/_data/embed: a422753cb56331bb
+  translation/_data/embed: 04a5c6625e219b52
+stage fetch_model:
+  version: 1
+  _models/google-bert-bert-base-uncased-a42cc4e3/fetch_model: dc75d323812db225
+  _models/owner-model-b178d5cb/fetch_model: c6ecc0b2c1d018d8
+stage fetch_source:
+  version: 1
+  _sources/classification-csv-640a1c70/fetch_source: 1ed04b66b0416385
+  _sources/fields-csv-2605c94e/fetch_source: 415cc954e2199795
+  _sources/qa-csv-643832ca/fetch_source: a10717c583dde302
+  _sources/text-classification-csv-ca56b3b7/fetch_source: c684fb1d3bd02e11
+  _sources/text-classification-csv-cd48df28/fetch_source: ff536929db46cdfa
+  _sources/translation-csv-4fcf8a74/fetch_source: 02227a64290f0417
+stage find_leaks:
+  version: 1
+  fields-more/_data/find_leaks: 55657a7927b98464
+  qa-more/_data/find_leaks: c9aa16a23633b29d
+  texts-more/_data/find_leaks: cf8c969a28671887
+  translation-more/_data/find_leaks: 96ee22a10176c53e
+stage full:
+  version: 1
+  qa/full/none/seed-0/round-1/train: 7ffe7d730b1aab8a
+stage pretrain:
+  version: 1
+  _pretrained/owner-model-04c48bc8/pretrain: 8c907fcd0c5ed892
+  _pretrained/owner-model-07398e1b/pretrain: cd8caaa561d33f7d
+  _pretrained/owner-model-327902d4/pretrain: f574397213c74849
+  _pretrained/owner-model-6b1b8162/pretrain: 66ef0449d84f7a54
+stage publish:
+  version: 1
+  fields-more/bald/none/seed-0/publish: f9e07c1f235057e5
+  fields/bald/none/seed-0/publish: ae98fa580d307876
+  points-more/forest/bald/none/seed-0/publish: 9536e3d36c158fcf
+  points/bald/none/seed-0/publish: ba179aec664e3767
+  qa-more/bald/unique_context/seed-0/publish: 65efb01e0ad6b496
+  qa/full/none/seed-0/publish: 903cc0c44cad5b70
+  qa/recommended/none/seed-0/publish: da9af172211f1bd9
+  texts-more/bald/none/seed-0/publish: 9b43132b53c8f4e8
+  texts-own/margin/none/seed-0/publish: e5abc3903d74b058
+  texts/forest/mine/none/seed-0/publish: a90953f75c379f4f
+  texts/frozen/mine/none/seed-0/publish: 2d7eb90293346ff3
+  translation-more/nsp/none/seed-0/publish: 0dd652f255d0c0fb
+  translation/huds/none/seed-0/publish: f34af9c56c552a3a
+stage score:
+  version: 1
+  fields-more/_shared/seed-0/score-dropout: 31ceaf888bfd3518
+  fields-more/_shared/seed-0/score-plain: 107a0ff976e7fdd0
+  fields/_shared/seed-0/score-dropout: 39b709af1f51a59e
+  fields/_shared/seed-any/score-plain: 3b37b2eb091e2e37
+  qa-more/_shared/seed-0/score-dropout: 5587edfd4615d309
+  qa-more/_shared/seed-0/score-plain: f8a75481940b8b54
+  qa/_shared/seed-any/score-plain: 3106b348f95847ca
+  qa/recommended/none/seed-0/round-2/score-plain: 6f63e2d1d526ec74
+  texts-more/_shared/seed-0/score-members: 9d408f92edd5cc7c
+  texts-own/_shared/seed-any/score-probs: e4d220bdca270ae4
+  translation-more/_shared/seed-0/score-likelihood: b3b430596e418dc7
+  translation/_shared/seed-any/score-likelihood: 141034ce2b23c205
+stage select_batch:
+  version: 1
+  fields-more/bald/none/seed-0/round-1/select: b527b32168444b52
+  fields/bald/none/seed-0/round-1/select: 23badd17ad3b64b3
+  qa-more/bald/unique_context/seed-0/round-1/select: e55d0aef2bbe6b12
+  qa/recommended/none/seed-0/round-1/select: 5de38195b53ccb22
+  qa/recommended/none/seed-0/round-2/select: ee2db0401f95bb9c
+  texts-more/bald/none/seed-0/round-1/select: 37cfda205536c01d
+  texts-own/margin/none/seed-0/round-1/select: 78622b61ff8f0298
+  translation-more/nsp/none/seed-0/round-1/select: e884710d9b668ed8
+  translation/huds/none/seed-0/round-1/select: 31e09bc2a635fa56
+stage split:
+  version: 1
+  fields-more/_data/split: faa63f638194974c
+  fields/_data/split: 07b905519b5b0da0
+  points-more/_data/split: 1f3c5c0366b0f6eb
+  points/_data/split: 2cc51016ef03b3f0
+  qa-more/_data/split: 204997fdac954bcd
+  qa/_data/split: 99f0f61863bffe58
+  texts-more/_data/split: 9f85d73a8dde2b4b
+  texts-own/_data/split: 062e60c97fe7199c
+  texts/_data/split: 062e60c97fe7199c
+  translation-more/_data/split: 94d49518d61809de
+  translation/_data/split: 38a09db6220b804a
+stage start:
+  version: 1
+  fields-more/_shared/seed-0/train: 800c6e05934669d6
+  fields/_shared/seed-any/train: 38d8b43f1c29e059
+  qa-more/_shared/seed-0/train: 606f1dc971abbf3c
+  qa/_shared/seed-any/train: 32c0fd1881b63225
+  texts-more/_shared/seed-0/train: 6469924f21a3889a
+  texts-own/_shared/seed-any/train: 9aaf8fb543964b34
+  translation-more/_shared/seed-0/train: f4148a645fd34f41
+  translation/_shared/seed-any/train: abb6294b8b28265e
+stage tokenise:
+  version: 1
+  fields-more/_data/tokenise: 4269e69df999f5ee
+  fields/_data/tokenise: 654771f52ea79450
+  qa-more/_data/tokenise: ced238df32ca041e
+  qa/_data/tokenise: 997863bad74045c9
+  texts-more/_data/tokenise: 411d83a04fb821db
+  texts-own/_data/tokenise: 84b37754de7ef412
+  texts/_data-dcb6ae2f/tokenise: 639d71f71f568031
+  translation-more/_data/tokenise: 84e357d2e9e30c48
+  translation/_data/tokenise: 480538a43dbbe853
+stage tokenise_pretraining:
+  version: 1
+  _pretrained/owner-model-04c48bc8/tokenise: 54e22b727112cc19
+  _pretrained/owner-model-07398e1b/tokenise: cf456f712bd49b0c
+  _pretrained/owner-model-327902d4/tokenise: 942f4f1d9cfdb53e
+  _pretrained/owner-model-6b1b8162/tokenise: 471f6280ee438e16
+stage train:
+  version: 1
+  fields-more/bald/none/seed-0/round-1/train: bdea2ab0fd369253
+  fields/bald/none/seed-0/round-1/train: 9d7ce5de70bee66d
+  qa-more/bald/unique_context/seed-0/round-1/train: adaaf836b9395ff2
+  qa/recommended/none/seed-0/round-1/train: b8116e12a85a0bd6
+  qa/recommended/none/seed-0/round-2/train: 78a4b438f0a04f03
+  texts-more/bald/none/seed-0/round-1/train: 042d4803d2ba156e
+  texts-own/margin/none/seed-0/round-1/train: 4a22d30d5471d364
+  translation-more/nsp/none/seed-0/round-1/train: b02364f4bcb4783f
+  translation/huds/none/seed-0/round-1/train: 26b05cf5fe8dcb7b
+stage trajectory:
+  version: 1
+  points-more/forest/bald/none/seed-0/trajectory: 473195fc9dce252a
+  points/bald/none/seed-0/trajectory: 82f0f9310b68604b
+  texts/forest/mine/none/seed-0/trajectory: e7a3681244ed4b4b
+  texts/frozen/mine/none/seed-0/trajectory: 0529ed91f31c8832

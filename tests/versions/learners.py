@@ -1,0 +1,142 @@
+"""A round of every learner, on tiny random models, and with none of the loop's code."""
+
+from contextlib import nullcontext
+from pkgutil import resolve_name
+from unittest.mock import patch
+
+import transformers as hf
+
+from alqa.core.learner import Request
+from alqa.core.settings import override
+from alqa.core.survey import survey_of
+from alqa.tasks.neural import miniatures
+from alqa.versions.parts import learner_name
+from tests.versions.inputs import MINE, examples, task_with
+from tests.versions.records import Output, summary
+
+LABELLED, UNLABELLED = 7, 5
+# Far from the defaults, so that each leaves its mark within four updates.
+TRAINING = {"epochs": 1, "min_updates": 4, "batch_size": 3, "learning_rate": 2e-3}
+TRAINING |= {"weight_decay": 2.0, "max_grad_norm": 0.5}
+SCORING = {"scoring": {"spans": 4, "members": 2}}
+TRAINED = SCORING | {"training": TRAINING}
+READER = TRAINED | {"windows": {"length": 48, "overlap": 8, "question": 12, "answer": 9}}
+TRANSLATOR = TRAINED | {"generation": {"max_tokens": 24, "prefix": "de. "}}
+TEXTS = SCORING | {"max_tokens": 20}
+FINE_TUNED = TEXTS | TRAINED | {"learner": "fine_tuned"}
+ADAPTER = {"training": {"adapter": {"rank": 2, "alpha": 8}}}
+TOP_LAYERS = {"training": {"top_layers": 1}}
+AVERAGED = {"training": {"restart": True, "averaging": {}}}
+FOREST = {"learner": {"classifier": "sklearn.ensemble.ExtraTreesClassifier", "n_estimators": 3}}
+RIDGE = {"learner": {"classifier": "sklearn.linear_model.RidgeClassifier", "alpha": "1e-1"}}
+NO_ANSWER = {"allow_no_answer": True, "training": {"occurrences": "all"}}
+ROUNDS = {
+    ("qa", "all weights"): READER,
+    ("qa", "adapter"): override(READER, ADAPTER),
+    ("qa", "top layers"): override(READER, TOP_LAYERS),
+    ("qa", "averaged, no answer"): override(override(READER, AVERAGED), NO_ANSWER),
+    ("fields", "all weights"): READER,
+    ("fields", "top layers"): override(READER, TOP_LAYERS),
+    ("translation", "all weights"): TRANSLATOR,
+    ("translation", "adapter, beams"): override(TRANSLATOR, ADAPTER | {"generation": {"beams": 2}}),
+    ("text_classification", "frozen"): TEXTS,
+    ("text_classification", "all weights"): FINE_TUNED,
+    ("text_classification", "adapter"): override(FINE_TUNED, ADAPTER),
+    ("text_classification", "top layers, averaged"): override(
+        override(FINE_TUNED, TOP_LAYERS), AVERAGED
+    ),
+    ("text_classification", "ridge"): TEXTS | RIDGE,
+    ("text_classification", "own"): {"learner": {"use": f"{MINE}:Nearest", "letters": "aeo"}},
+    ("classification", "logistic regression"): SCORING | {"model": "logistic_regression"},
+    ("classification", "linear SVM"): SCORING | {"model": "linear_svm"},
+    ("classification", "forest"): SCORING | FOREST,
+    ("classification", "ridge"): SCORING | RIDGE,
+}
+
+
+def save_models(folder):
+    """With dropout, which alqa draws in the same way on every processor."""
+    miniatures.save_encoder(folder / "encoder")
+    config = hf.AutoConfig.from_pretrained(folder / "encoder")
+    config.hidden_dropout_prob = config.attention_probs_dropout_prob = 0.1
+    config.save_pretrained(folder / "encoder")
+
+    miniatures.save_translator(folder / "translator")
+    model = hf.AutoModelForSeq2SeqLM.from_pretrained(folder / "translator", dropout=0.1)
+    # As it is, it repeats one token for ever. Now it writes letters, and some sentences end early.
+    # Sharper self-attention would make its training chaotic.
+    for name, weight in model.named_parameters():
+        weight.data *= 4 if "fc" in name or "encoder_attn.q" in name else 1
+    model.final_logits_bias[0, model.config.eos_token_id] = 0.9
+    model.generation_config.suppress_tokens = [0, 1, 3, 4]
+    model.save_pretrained(folder / "translator")
+
+
+def base_of(task, models):
+    name = "translator" if task.experiment.task == "translation" else "encoder"
+    return models / name if task.learner.uses_model else None
+
+
+def tiny_round(task, models, folder, step=lambda name: nullcontext()):
+    """What each step gives. It runs inside `step(name)`, where a pass goes by its own name."""
+    spec, experiment = task.learner, task.experiment
+    base = base_of(task, models)
+    table, training = examples(experiment.task, LABELLED + UNLABELLED), experiment.training
+    is_cached, is_averaged = training.top_layers and spec.caches_frozen_layers, training.averaging
+    found = {}
+
+    def load(checkpoint=None):
+        learner = task.load_learner(base, checkpoint, 1)
+        if is_cached:
+            learner.read_cache(folder / "cache")
+        return learner
+
+    def passes(learner, labelled):
+        arrays = {}
+        for name, each in spec.passes.items():
+            with step(name):
+                given = resolve_name(each.function)(learner, Request(rest, labelled, arrays, 3))
+            arrays |= given
+            yield name, {field: given[field] for field in each.gives}
+
+    with step("encode"):
+        pool = task.load_encoder(base)(table)
+        if survey := survey_of(task):
+            found["survey"] = [survey.survey(pool, base)]
+    if spec.embed:
+        with step("embed"):
+            found["embed"] = resolve_name(spec.embed)(table, experiment, models / "encoder")
+    labelled, rest = pool[:LABELLED], task.without_labels(pool[LABELLED:])
+    if is_cached:
+        with step("cache"):
+            task.load_learner(base, None, 0).write_cache([pool], folder / "cache")
+    with step("fit"):
+        learner = load()
+    if not task.strata:  # Such a task always starts with labels.
+        found["untrained"] = next(passes(learner, pool[:0]))[1]
+        found["untrained"]["predictions"] = learner.predict(rest)
+    with step("fit"):
+        learner.fit(labelled, training, 2, **({"unlabelled": lambda: rest} if spec.plugin else {}))
+        if is_averaged:
+            learner.average(0.6)
+        if not spec.one_job:
+            learner.save(folder / "checkpoint")
+            learner = load(folder / "checkpoint")
+    found |= passes(learner, labelled)
+    found |= {name: getattr(learner, name) for name in spec.kept_each_round}
+    if experiment.task == "translation" and not training.adapter:
+        # As on a GPU, and for the models that CTranslate2 cannot run.
+        with patch.object(learner, "engine", None):
+            found["by PyTorch"] = {
+                k: v for _, own in passes(learner, labelled) for k, v in own.items()
+            }
+    return found
+
+
+def outputs(folder):
+    save_models(folder)
+    for number, ((name, case), keys) in enumerate(ROUNDS.items()):
+        task = task_with(name, **keys)
+        (own := folder / str(number)).mkdir()
+        for step, value in tiny_round(task, folder, own).items():
+            yield Output(f"learner {learner_name(task)}", f"{case}, {step}", summary(value))

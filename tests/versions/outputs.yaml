@@ -1,0 +1,602 @@
+# Written by `make versions`. tests/versions/__main__.py says how it is used.
+filter none:
+  version: 1
+  more rows than groups: 474a749aaf
+  rows: '[12,72,85,66,83,38,59,10,9,48]'
+filter unique_context:
+  version: 1
+  more rows than groups: 9e2d7777a1
+  rows: '[66,59,10,43,84,35,82,44,76,3]'
+filter unique_embedding:
+  version: 1
+  more rows than groups: f167266d37
+  rows: '[12,66,83,38,35,88,8,76,81,3]'
+filter unique_question:
+  version: 1
+  more rows than groups: 9562ab86e4
+  rows: '[12,72,66,83,38,10,48,23,24,84]'
+labels classification:
+  version: 1
+  cells: 72c2a190ea
+  doubts: '[5]'
+  pairs: 204f91c5b1
+  texts: a07f41a0a4
+  usable: 8 rows 2e174d88ff
+  wrong: 74ad08b5bd
+labels fields:
+  version: 1
+  annotations: 0d7667ea82
+  cells: b0ae9915d5
+  doubts: '[]'
+  pairs: 47cacd79b6
+  texts: 725f3288ab
+  usable: 8 rows 8b2e191a91
+  wrong: d496fe5b9b
+labels qa:
+  version: 1
+  MRQA: df57e1d535
+  MRQA, first span: 95988fafae
+  SQuAD: 85482187f5
+  annotations: 7f810af90c
+  cells: caf530bd49
+  doubts: '[]'
+  pairs: 04189d5b18
+  texts: ec9e6add76
+  usable: 8 rows 765a7c7e57
+  wrong: 62e71678b3
+labels text_classification:
+  version: 1
+  annotations: e25f3be839
+  cells: 6586d83ba0
+  doubts: '[5]'
+  pairs: 0cc0a91e62
+  texts: 1874df0e68
+  usable: 8 rows 67e9f41720
+  wrong: 74ad08b5bd
+labels translation:
+  version: 1
+  annotations: d1ce8402d2
+  cells: 387e42f3a1
+  doubts: '[]'
+  pairs: 50fac6a843
+  texts: e267ff44b9
+  usable: 7 rows 7fc70383e5
+  wrong: 87111cfd47
+learner classification.linear:
+  version: 1
+  linear SVM, committee: member_probs 5x2x3 0.33333 0.24372 0.79499 1.15183
+  linear SVM, gradients: gradient_lengths 5x3 1.31837 0.63782 -0.34539 -0.27460; gradients 5x9 0.00000 0.27851 -0.02879 -1.22492
+  linear SVM, labelled: labelled_probs 7x3 0.33333 0.24263 0.76182 -0.38394
+  linear SVM, plain: embeddings 5x2 0.27550 0.85182 0.23042 0.56812; labelled_embeddings 7x2 0.54400 1.13818 -0.88847 -0.65498; nll 5 0.60911 0.22350 0.63718 1.10233; probs 5x3 0.33333 0.19625 -1.03251 -0.34278
+  linear SVM, predictions: predictions 8e93d59d37
+  linear SVM, weights: 3x3 -0.14768 0.61028 -0.81788 -0.93060
+  logistic regression, committee: member_probs 5x2x3 0.33333 0.24372 0.79499 1.15183
+  logistic regression, gradients: gradient_lengths 5x3 1.31390 0.59760 -0.46221 -0.28012; gradients 5x9 0.00000 0.29171 -0.09481 -1.22908
+  logistic regression, labelled: labelled_probs 7x3 0.33333 0.24758 0.75511 -0.48714
+  logistic regression, plain: embeddings 5x2 0.27550 0.85182 0.23042 0.56812; labelled_embeddings 7x2 0.54400 1.13818 -0.88847 -0.65498; nll 5 0.61636 0.18937 0.63497 0.84812; probs 5x3 0.33333 0.18659 -0.94547 -0.37413
+  logistic regression, predictions: predictions 8e93d59d37
+  logistic regression, weights: 3x3 0.00000 0.54323 -1.17649 -0.76259
+learner classification.sklearn:
+  version: 1
+  forest, committee: member_probs 5x2x3 0.33333 0.24372 0.79499 1.15183
+  forest, gradients: gradient_lengths 5x3 1.41854 1.03765 0.10892 -0.19635; gradients 5x9 -0.00000 0.14562 0.11893 -0.12036
+  forest, labelled: labelled_probs 7x3 0.33333 0.47140 0.78589 0.12832
+  forest, plain: embeddings 5x2 0.27550 0.85182 0.23042 0.56812; labelled_embeddings 7x2 0.54400 1.13818 -0.88847 -0.65498; nll 5 0.24328 0.19864 0.41627 1.80998; probs 5x3 0.33333 0.36515 -0.72525 -0.33798
+  forest, predictions: predictions ["order","praise","order","complaint","complaint"]
+  ridge, committee: member_probs 5x2x3 0.33333 0.24372 0.79499 1.15183
+  ridge, gradients: gradient_lengths 5x3 1.29973 0.55558 -0.50746 -0.36441; gradients 5x9 -0.00000 0.30140 -0.14954 -1.22126
+  ridge, labelled: labelled_probs 7x3 0.33333 0.20938 0.78867 -0.30537
+  ridge, plain: embeddings 5x2 0.27550 0.85182 0.23042 0.56812; labelled_embeddings 7x2 0.54400 1.13818 -0.88847 -0.65498; nll 5 0.67223 0.16313 0.51078 1.16405; probs 5x3 0.33333 0.15603 -1.08343 -0.27504
+  ridge, predictions: predictions 8e93d59d37
+learner custom:
+  version: 1
+  own, embeddings: embeddings 5x3 1.66667 0.47140 0.78787 -0.48363; labelled_embeddings 7x3 1.47619 1.59221 -1.06342 0.74629
+  own, predictions: predictions 9b4181a927
+  own, probs: labelled_probs 7x7 0.14286 0.19383 -0.43175 -1.83352; probs 5x7 0.14286 0.10029 0.47457 0.87373
+  own, untrained: labelled_probs 0x1; predictions ["","","","",""]; probs 5x1 1.00000 0.00000 0.00000 0.00000
+learner fields.reader:
+  version: 1
+  all weights, dropout: member_probs 5x2x5 0.20000 0.10167 -0.67335 -0.48280
+  all weights, labelled: labelled_probs 7x5 0.20000 0.08879 -0.28740 -0.61998
+  all weights, plain: embeddings 5x64 -0.00075 1.00062 -1.75476 -1.99319; gradients 5x128 0.00009 0.65385 -3.73168 -0.40374; labelled_embeddings 7x64 -0.00077 1.00074 -2.27627 -2.12315; labelled_gradients 7x128 -0.00004 0.56032 -1.52270 0.42480; nll 5 1.07449 0.18410 0.26175 1.27010; no_answer_probs 5 0.00010 0.00002 -0.00383 -0.10792; probs 5x5 0.20000 0.05203 -0.43163 -2.02474
+  all weights, predictions: predictions c22c5aa9ed
+  all weights, survey: ff5b067100
+  all weights, untrained: embeddings 5x64 0.00000 0.99988 -1.26825 -1.63922; gradients 5x128 0.00000 0.73018 1.41660 0.53557; labelled_embeddings 0x64; labelled_gradients 0x128; nll 5 1.39079 0.01849 0.00333 0.05225; no_answer_probs 5 0.00297 0.00026 0.04024 -0.48435; predictions 16c363e521; probs 5x5 0.20000 0.00520 -0.03885 -0.15297
+  top layers, dropout: member_probs 5x2x5 0.20000 0.04443 1.13094 0.37300
+  top layers, labelled: labelled_probs 7x5 0.20000 0.02627 -0.05280 -0.26720
+  top layers, plain: embeddings 5x64 0.00000 0.99988 -1.26825 -1.63922; gradients 5x128 0.00002 0.66879 -3.41955 -0.61966; labelled_embeddings 7x64 -0.00000 0.99986 -1.56836 -1.96903; labelled_gradients 7x128 -0.00004 0.68965 -1.27442 0.61431; nll 5 1.33140 0.03810 0.06511 0.40993; no_answer_probs 5 0.00073 0.00026 0.18566 0.53223; probs 5x5 0.20000 0.00904 -0.16403 -0.68179
+  top layers, predictions: predictions 217f8d3839
+  top layers, survey: ff5b067100
+  top layers, untrained: embeddings 5x64 0.00000 0.99988 -1.26825 -1.63922; gradients 5x128 0.00000 0.73018 1.41660 0.53557; labelled_embeddings 0x64; labelled_gradients 0x128; nll 5 1.39079 0.01849 0.00333 0.05226; no_answer_probs 5 0.00297 0.00026 0.04024 -0.48435; predictions 16c363e521; probs 5x5 0.20000 0.00520 -0.03885 -0.15296
+learner qa.reader:
+  version: 1
+  adapter, dropout: member_probs 5x2x4 0.25000 0.07869 0.25037 0.18491
+  adapter, labelled: labelled_probs 7x4 0.25000 0.04766 -0.32896 -0.92569
+  adapter, plain: embeddings 5x64 -0.00000 0.99982 -1.04731 -1.58698; gradients 5x128 0.00000 0.34609 -0.59897 0.66682; labelled_embeddings 7x64 -0.00000 0.99982 -1.37319 -1.95388; labelled_gradients 7x128 0.00000 0.35915 -1.19379 0.37929; nll 5 1.15676 0.19316 -0.45430 -0.26945; probs 5x4 0.25000 0.05851 -0.69555 -0.23665
+  adapter, predictions: predictions [".","ts on S","Yes, plu","s, buns.","t"]
+  adapter, survey: 7cc8868333
+  adapter, untrained: embeddings 5x64 -0.00000 0.99987 -1.25895 -1.58347; gradients 5x128 0.00000 0.34212 -1.47889 0.55203; labelled_embeddings 0x64; labelled_gradients 0x128; nll 5 1.20963 0.10789 -0.18095 0.11297; predictions ["y","ts on S","Yes, plu","s, buns.","Yes, bu"]; probs 5x4 0.25000 0.03759 -0.70009 -0.43003
+  all weights, dropout: member_probs 5x2x4 0.25000 0.06857 -0.32650 -0.06222
+  all weights, labelled: labelled_probs 7x4 0.25000 0.03751 -0.06311 -0.23550
+  all weights, plain: embeddings 5x64 0.00073 1.00246 -1.32213 -1.75304; gradients 5x128 0.00011 0.27315 -2.01580 -1.03204; labelled_embeddings 7x64 0.00076 1.00252 -1.70320 -2.11024; labelled_gradients 7x128 0.00013 0.29566 -2.12622 0.48844; nll 5 1.25580 0.04577 0.05331 0.39298; probs 5x4 0.25000 0.02624 -0.79624 -0.48455
+  all weights, predictions: predictions ["on Monday","Y","lum tarts o","F","buns on Fri"]
+  all weights, survey: 7cc8868333
+  all weights, untrained: embeddings 5x64 -0.00000 0.99987 -1.25895 -1.58347; gradients 5x128 0.00000 0.34212 -1.47889 0.55203; labelled_embeddings 0x64; labelled_gradients 0x128; nll 5 1.20963 0.10789 -0.18095 0.11297; predictions ["y","ts on S","Yes, plu","s, buns.","Yes, bu"]; probs 5x4 0.25000 0.03759 -0.70009 -0.43003
+  averaged, no answer, dropout: member_probs 5x2x5 0.20000 0.09788 -1.40836 0.51428
+  averaged, no answer, labelled: labelled_probs 7x5 0.20000 0.09547 -0.08140 0.30318
+  averaged, no answer, plain: embeddings 5x64 0.00028 1.00112 -1.33297 -1.72678; gradients 5x128 0.00005 0.31030 -0.86133 -0.22210; labelled_embeddings 7x64 0.00030 1.00116 -1.67157 -2.09267; labelled_gradients 7x128 0.00011 0.33672 -1.73469 0.84160; nll 5 1.28916 0.04828 0.19715 0.53120; probs 5x5 0.20000 0.08761 0.34483 -1.17821
+  averaged, no answer, predictions: predictions c48b2b5a2b
+  averaged, no answer, survey: 7cc8868333
+  averaged, no answer, untrained: embeddings 5x64 -0.00000 0.99987 -1.25895 -1.58347; gradients 5x128 0.00000 0.34212 -1.47889 0.55203; labelled_embeddings 0x64; labelled_gradients 0x128; nll 5 1.25781 0.11616 -0.18214 0.08860; predictions ["y","ts on S","Yes, plu","s, buns.","Yes, bu"]; probs 5x5 0.20000 0.08349 0.20951 -1.08684
+  top layers, dropout: member_probs 5x2x4 0.25000 0.04111 -0.61919 -0.31859
+  top layers, labelled: labelled_probs 7x4 0.25000 0.03061 -0.43972 -0.25900
+  top layers, plain: embeddings 5x64 -0.00000 0.99987 -1.25895 -1.58347; gradients 5x128 0.00011 0.32844 -1.10584 -0.26014; labelled_embeddings 7x64 -0.00000 0.99983 -1.57979 -2.02495; labelled_gradients 7x128 0.00020 0.35136 -2.10874 0.79515; nll 5 1.22774 0.06203 -0.08135 0.41777; probs 5x4 0.25000 0.03083 -0.87589 -0.49828
+  top layers, predictions: predictions ["on Monday","Y","Yes, plu","s, buns.","bu"]
+  top layers, survey: 7cc8868333
+  top layers, untrained: embeddings 5x64 -0.00000 0.99987 -1.25895 -1.58347; gradients 5x128 0.00000 0.34212 -1.47889 0.55203; labelled_embeddings 0x64; labelled_gradients 0x128; nll 5 1.20963 0.10789 -0.18095 0.11297; predictions ["y","ts on S","Yes, plu","s, buns.","Yes, bu"]; probs 5x4 0.25000 0.03759 -0.70009 -0.43003
+learner text_classification.fine_tuned:
+  version: 1
+  adapter, gradients: gradients 5x195 0.00000 0.06476 0.59770 1.05298; labelled_gradients 7x195 -0.00000 0.05313 -0.36011 0.16679
+  adapter, lengths: gradient_lengths 5x3 1.18051 0.24368 0.61232 0.10180
+  adapter, members: member_probs 5x2x3 0.33333 0.12504 0.18964 0.31011
+  adapter, plain: embeddings 5x64 0.00000 0.12500 -1.34398 -0.54683; labelled_embeddings 7x64 -0.00000 0.12500 -0.64317 -1.66014; labelled_probs 7x3 0.33333 0.20081 0.26946 -0.00034; nll 5 0.71359 0.09485 -0.25044 -0.80833; probs 5x3 0.33333 0.14122 -0.73230 -0.10971
+  adapter, predictions: predictions de1ba0cb6d
+  adapter, untrained: embeddings 5x64 -0.00000 0.12500 -1.30940 -0.53889; labelled_embeddings 0x64; labelled_probs 0x1; nll 5 0.00000 0.00000 0.00000 0.00000; predictions ["","","","",""]; probs 5x1 1.00000 0.00000 0.00000 0.00000
+  all weights, gradients: gradients 5x195 0.00000 0.01441 0.11338 -0.32773; labelled_gradients 7x195 0.00000 0.03748 -0.16764 0.51957
+  all weights, lengths: gradient_lengths 5x3 1.28696 0.76944 0.44418 -0.49755
+  all weights, members: member_probs 5x2x3 0.33333 0.38463 0.10740 -0.51472
+  all weights, plain: embeddings 5x64 -0.00011 0.12500 -0.81823 -1.18992; labelled_embeddings 7x64 -0.00011 0.12500 -0.74330 -1.18797; labelled_probs 7x3 0.33333 0.32865 -0.32444 0.09815; nll 5 0.12200 0.01781 0.20006 1.07164; probs 5x3 0.33333 0.39051 -0.48861 0.52564
+  all weights, predictions: predictions 7ecac36c61
+  all weights, untrained: embeddings 5x64 -0.00000 0.12500 -1.30940 -0.53889; labelled_embeddings 0x64; labelled_probs 0x1; nll 5 0.00000 0.00000 0.00000 0.00000; predictions ["","","","",""]; probs 5x1 1.00000 0.00000 0.00000 0.00000
+  top layers, averaged, gradients: gradients 5x195 -0.00000 0.05620 -0.21821 -0.12922; labelled_gradients 7x195 -0.00000 0.04999 1.10730 -1.00252
+  top layers, averaged, lengths: gradient_lengths 5x3 1.19466 0.33976 0.64976 -0.24414
+  top layers, averaged, members: member_probs 5x2x3 0.33333 0.17378 0.27516 -0.26709
+  top layers, averaged, plain: embeddings 5x64 -0.00003 0.12500 -1.29932 -0.78821; labelled_embeddings 7x64 -0.00003 0.12500 -0.71532 -1.76891; labelled_probs 7x3 0.33333 0.22880 0.16506 -0.18449; nll 5 0.58304 0.15655 0.19771 0.96820; probs 5x3 0.33333 0.18678 -0.77647 0.23237
+  top layers, averaged, predictions: predictions 7ecac36c61
+  top layers, averaged, untrained: embeddings 5x64 -0.00000 0.12500 -1.30940 -0.53889; labelled_embeddings 0x64; labelled_probs 0x1; nll 5 0.00000 0.00000 0.00000 0.00000; predictions ["","","","",""]; probs 5x1 1.00000 0.00000 0.00000 0.00000
+learner text_classification.frozen:
+  version: 1
+  frozen, gradients: gradients 5x195 -0.00000 0.06527 -0.14242 -0.14712; labelled_gradients 7x195 -0.00000 0.05372 -0.38754 0.15463
+  frozen, lengths: gradient_lengths 5x3 1.17299 0.21327 0.54479 0.22524
+  frozen, members: member_probs 5x2x3 0.33333 0.19090 -0.01674 1.09374
+  frozen, plain: embeddings 5x64 -0.00000 0.12500 -1.30940 -0.53889; labelled_embeddings 7x64 -0.00000 0.12500 -0.61521 -1.70627; labelled_probs 7x3 0.33333 0.19891 0.30145 -0.03967; nll 5 0.73486 0.07729 -0.24447 -1.02446; probs 5x3 0.33333 0.12115 -0.66839 -0.24681
+  frozen, predictions: predictions ["complaint","praise","praise","praise","praise"]
+  frozen, untrained: embeddings 5x64 -0.00000 0.12500 -1.30940 -0.53889; labelled_embeddings 0x64; labelled_probs 0x1; nll 5 0.00000 0.00000 0.00000 0.00000; predictions ["","","","",""]; probs 5x1 1.00000 0.00000 0.00000 0.00000
+learner text_classification.sklearn:
+  version: 1
+  ridge, gradients: gradients 5x195 0.00000 0.07203 -0.13577 -0.12638; labelled_gradients 7x195 0.00000 0.06225 -0.31015 0.09460
+  ridge, lengths: gradient_lengths 5x3 1.16228 0.13445 0.50016 0.15286
+  ridge, members: member_probs 5x2x3 0.33333 0.10810 -0.09344 0.68367
+  ridge, plain: embeddings 5x64 -0.00000 0.12500 -1.30940 -0.53889; labelled_embeddings 7x64 -0.00000 0.12500 -0.61521 -1.70627; labelled_probs 7x3 0.33333 0.13985 0.26697 -0.09004; nll 5 0.86325 0.06283 -0.18362 -0.73169; probs 5x3 0.33333 0.07706 -0.65571 -0.19135
+  ridge, predictions: predictions ["complaint","praise","praise","praise","praise"]
+  ridge, untrained: embeddings 5x64 -0.00000 0.12500 -1.30940 -0.53889; labelled_embeddings 0x64; labelled_probs 0x1; nll 5 0.00000 0.00000 0.00000 0.00000; predictions ["","","","",""]; probs 5x1 1.00000 0.00000 0.00000 0.00000
+learner translation.translator:
+  version: 1
+  adapter, beams, embed: 12x64 -0.00000 1.00000 -2.10483 -0.66534
+  adapter, beams, likelihood: nll 5 2.21866 0.03500 0.02785 0.25938
+  adapter, beams, predictions: predictions 93f83a7ed1
+  adapter, beams, survey: '[{"affected":0,"lost":[],"sentences":12}]'
+  adapter, beams, untrained: nll 5 2.16783 0.04157 0.07446 0.27755; predictions 7fe029089e
+  all weights, by PyTorch: nll 5 2.11326 0.02017 0.02608 0.12773; predictions 7dff0b1128
+  all weights, embed: 12x64 -0.00000 1.00000 -2.10483 -0.66534
+  all weights, likelihood: nll 5 2.11326 0.02017 0.02608 0.12773
+  all weights, predictions: predictions 7dff0b1128
+  all weights, survey: '[{"affected":0,"lost":[],"sentences":12}]'
+  all weights, untrained: nll 5 2.16783 0.04157 0.07446 0.27755; predictions 29cd5ee1dc
+metrics classification:
+  version: 1
+  a user's: accuracy 19.0476 2111b3676a; order ["shortness","accuracy","pool_accuracy"]; pool_accuracy 19.0476 2111b3676a; shortness 11.8312 22ab6c1273
+  built in: accuracy 19.0476 2111b3676a; order ["accuracy","pool_accuracy"]; pool_accuracy 19.0476 2111b3676a
+metrics fields:
+  version: 1
+  a user's: exact_match 28.5714 6c12cc5e48; f1_day 36.3636 ecc7fcbc54; f1_product 50.0000 fb432cac2f; field_f1 43.8356 619c885689; order 9d81ddc5b9; shortness 4.7905 53798b6f57
+  built in: exact_match 28.5714 6c12cc5e48; f1_day 36.3636 ecc7fcbc54; f1_product 50.0000 fb432cac2f; field_f1 43.8356 619c885689; order ["field_f1","exact_match","f1_product","f1_day"]
+metrics qa:
+  version: 1
+  Chinese, several answers and none: exact_match 25.0000 6cfd548955; f1 57.5000 2a3d0ca9b4; order ["f1","exact_match"]
+  a user's: exact_match 42.8571 750e51f5f4; f1 59.5238 69aec3cdae; order ["shortness","f1","exact_match"]; shortness 11.4455 5e7db09f46
+  built in: exact_match 42.8571 750e51f5f4; f1 59.5238 69aec3cdae; order ["f1","exact_match"]
+metrics text_classification:
+  version: 1
+  a user's: accuracy 33.3333 1803809436; macro_f1 39.6270 f0036c3d36; order ["shortness","accuracy","macro_f1"]; shortness 11.8312 22ab6c1273
+  built in: accuracy 33.3333 1803809436; macro_f1 39.6270 f0036c3d36; order ["accuracy","macro_f1"]
+metrics translation:
+  version: 1
+  a user's: bleu 43.6884 372d5d363d; chrf 51.6110 38b79bb62a; order ["shortness","bleu","chrf"]; shortness 8.9040 a6239ecd2f
+  built in: bleu 43.6884 372d5d363d; chrf 51.6110 38b79bb62a; order ["bleu","chrf"]
+  into th: bleu 68.5210 98df11a68b; chrf 65.5738 5f77eedf05; order ["bleu","chrf"]
+  into zh: bleu 53.2615 45cd1a42ec; chrf 65.5738 5f77eedf05; order ["bleu","chrf"]
+oracle column:
+  version: 1
+  text_classification: 2a5051b271
+oracle noise:
+  version: 1
+  qa: 1931c53fdb
+  text_classification: f1be6fb17f
+oracle use:
+  version: 1
+  fields: b1bb8a9f1e
+  text_classification: c230057abb
+reader aligned:
+  version: 1
+  lines: id [null,null,null,null]; source ["One.","Two\u2028halves","","Four"]; target ["Eins.","Zwei H\u00e4lften","Drei","Vier"]
+reader bilingual:
+  version: 1
+  app.po: id [null,null]; source ["Open","Open"]; target ["\u00d6ffnen","Offen"]
+  manual.tmx: id [null]; source ["Press [g1]Start[/g1] on [x2/]."]; target ["An [x2/] [g1]Start[/g1] dr\u00fccken."]
+  manual.v2.xlf: id [null]; source ["Press [g1]Start[/g1] on [x2/]."]; target ["An [x2/] [g1]Start[/g1] dr\u00fccken."]
+  manual.xlf: id [null]; source ["Press [g1]Start[/g1] on [x2/]."]; target ["An [x2/] [g1]Start[/g1] dr\u00fccken."]
+reader blobs:
+  version: 1
+  blobs: features 1000x2 -0.05414 2.60829 33.18514 -0.37814; id 85ce39b506; label 49427042b4
+reader delimited:
+  version: 1
+  commas.csv: id ["a","b","c"]; label ["x","y","x"]; text afe3e126c2
+  corpus.tsv: id [null,null]; label ["x","y"]; text ["\"Hi, she said","5\" wide"]
+  joined.csv: id [null,null]; label ["x","y"]; text ["Caf\u00e9, 3 \u20ac","B"]
+  packed.csv.gz: id ["a","b","c"]; label ["x","y","x"]; text afe3e126c2
+reader digits:
+  version: 1
+  digits/3v5: features 365x64 0.29983 0.37180 0.44518 -0.13494; id 31a5e951cf; label 6273a91fce
+  digits/all: features 1797x64 0.30526 0.37605 -0.53707 1.13199; id 5f6abd3282; label 5adb308b38
+reader excel:
+  version: 1
+  sheets.xlsx: id [null,null,null,null,null,null]; label ["1","True","number","number","number","number"]; text 3588895b9b
+reader features:
+  version: 1
+  decimal-commas.csv: features 2x1 0.62500 0.87500 0.17014 0.35339; id ["p","q"]; label ["1","0"]
+  points.csv: features 2x2 249.93750 433.05060 0.49800 0.85536; id [null,null]; label ["a","b"]
+reader hub:
+  version: 1
+  multi_domain/law/dev on the hub: id [null]; source ["No"]; target ["Nein"]
+  wmt14/de-en/test on the hub: id [null,null]; source ["Yes","Oh"]; target ["Ja",""]
+reader json_file:
+  version: 1
+  label-studio.json: id [null,null]; label ["a","b"]; text ["Text 0","Text 2"]
+  records.json: id ["7","b"]; label ["order","3"]; text e8b3c475ba
+reader json_lines:
+  version: 1
+  label-studio.jsonl: id [null,null]; label ["a","b"]; text ["Text 0","Text 2"]
+  records.jsonl: id ["7","b"]; label ["order","3"]; text e8b3c475ba
+reader mnist:
+  version: 1
+  mnist/3v5: features 2x784 0.49592 0.29124 0.41073 -0.64775; id [null,null]; label ["5","3"]
+  mnist/3v5 on the hub: features 2x784 0.49848 0.28930 0.37077 0.70724; id [null,null]; label ["3","5"]
+reader parquet:
+  version: 1
+  columns.parquet: id ["1","2"]; label ["0","1"]; text ["One","Zw\u00f6lf"]
+stage annotate:
+  version: 1
+  qa/contexts/none/seed-1/round-1/annotate: labels e24ea2dac7
+  qa/contexts/none/seed-1/round-2/annotate: labels ca7bacbb75
+  translation/much/none/seed-1/round-1/annotate: labels 66df413d6c
+  translation/much/none/seed-1/round-2/annotate: labels f064072518
+stage cache:
+  version: 1
+  qa/_data/cache: activations state.txt [2744116297]
+stage collect:
+  version: 1
+  baselines: 92c19f2f47 225 0.42255 0.73218 -0.05272 0.75391
+  comparison: c59a95df95 315 -0.45724 1.07667 0.88591 -1.43353
+  examples: 34cac4e382 19 -1.18975 0.80502 -0.59010 0.11652
+  labels: adc8ec6638 135 -0.35890 0.93566 -0.72997 -0.38739
+  learners: 2a4657ca41 21 -1.37133 2.09354 -0.46041 0.60118
+  metrics: 05504bac68 101 0.68924 0.44783 -0.17310 -0.44094
+  plane: 0d5c4f478a 111 -0.12818 0.81291 1.79564 -1.62823
+  savings: df3709ebb1 30 -0.67296 2.05629 -0.06498 1.36537
+  wins: ba145f365e 49 -0.28547 1.38858 -0.92802 -0.57726
+stage draw:
+  version: 1
+  area-none: 18 27.58992 29.24111 0.31032 1.19214
+  baselines-fields: 80 16.68050 29.37284 -0.52018 1.64346
+  baselines-points-linear_svm: 10 17.33333 38.78144 0.43220 -0.32921
+  baselines-points-logistic_regression: 10 26.66667 37.23797 0.52110 -0.37852
+  baselines-qa: 40 33.51250 27.81035 0.01350 0.32953
+  baselines-texts: 60 33.98167 38.46282 0.12750 1.52742
+  baselines-translation: 20 39.11161 31.12158 -0.03447 -0.01987
+  comparison-accuracy-points-linear_svm: 4 44.41667 25.54231 0.15338 -0.20764
+  comparison-accuracy-points-logistic_regression: 4 52.33333 29.73868 0.11084 -0.33062
+  comparison-accuracy-texts: 23 20.05544 28.49996 1.29698 0.44048
+  comparison-bleu-translation: 4 56.21910 31.88455 0.07285 -0.42016
+  comparison-chrf-translation: 4 56.57134 32.08851 0.07557 -0.41149
+  comparison-exact_match-fields: 10 20.30000 15.96486 0.48937 -1.41615
+  comparison-exact_match-qa: 6 36.58333 26.70271 -0.27108 1.29322
+  comparison-f1-qa: 6 36.58333 26.70271 -0.27108 1.29322
+  comparison-f1_day-fields: 10 0.30000 0.45826 -1.37167 1.67611
+  comparison-f1_product-fields: 10 32.79868 27.56665 0.24894 -1.17173
+  comparison-field_f1-fields: 10 24.67401 20.58861 0.24253 -1.16686
+  comparison-macro_f1-texts: 23 20.13160 27.62051 1.36106 0.36665
+  comparison-pool_accuracy-points-linear_svm: 4 55.56250 31.88376 0.14635 -0.35198
+  comparison-pool_accuracy-points-logistic_regression: 4 51.81250 30.16381 0.18578 -0.21246
+  datasets: 37 39.28626 83.32748 0.87157 0.13405
+  final-none: 23 27.72157 29.19939 0.38870 -0.00165
+  learners-accuracy-points: 3 -8.00000 6.40023 -0.40617 -0.57204
+  learners-pool_accuracy-points: 3 5.33333 3.68179 0.48202 0.54427
+stage embed:
+  version: 1
+  translation/_data/embed: embeddings 20x3 0.46439 0.29217 -1.28919 1.06425
+stage fetch_model:
+  version: 1
+  _models/encoder/fetch_model: 42ff182be5
+stage fetch_source:
+  version: 1
+  _sources/classification-csv/fetch_source: examples 63 rows 815552b27f
+  _sources/fields-csv/fetch_source: examples 63 rows 21a252c6d5
+  _sources/qa-csv/fetch_source: examples 63 rows ef8962fa99
+  _sources/text-classification-csv/fetch_source: examples 63 rows b1f91ae93e
+  _sources/text-classification-csv/fetch_source for the oracle: examples 63 rows 73f4bc7fe9
+  _sources/translation-csv/fetch_source: examples 63 rows 5a5821e23d
+stage find_leaks:
+  version: 1
+  qa/_data/find_leaks: facts 4 7.50000 3.27872 -0.05452 0.85259
+stage full:
+  version: 1
+  qa/full/none/seed-1/round-1/train: predictions 3fd2d8203d
+stage pretrain:
+  version: 1
+  _pretrained/encoder/pretrain: model state.txt [3235828505]
+stage publish:
+  version: 1
+  fields/contexts/none/seed-1/publish: facts 7 60.28571 96.19729 0.26082 -0.34907; rounds 7c03ce03ac; statistics 0a2d71788c
+  fields/random/none/seed-1/publish: facts 7 60.28571 96.19729 0.26082 -0.34907; rounds 81cfd4229a; statistics 59a2b5ba64
+  points/linear_svm/random/none/seed-1/publish: facts 7 8.00000 7.74597 0.20432 1.39028; rounds 09f2198a16; statistics f9a8c88227
+  points/logistic_regression/random/none/seed-1/publish: facts 7 8.00000 7.74597 0.20432 1.39028; rounds 09f2198a16; statistics 91474f88fb
+  qa/contexts/none/seed-1/publish: facts 13 39.61538 98.55302 0.83880 -0.83371; rounds 502ab27d62; statistics d5b456682e
+  qa/full/none/seed-1/publish: facts 13 39.61538 98.55302 0.83880 -0.83371; rounds 7c53bc8046; statistics b7627c2499
+  texts/full/none/seed-0/publish: facts 6 55.66667 85.05031 0.60174 -0.42263; rounds 46c739c05e; statistics 13510b7ad1
+  texts/full/none/seed-1/publish: facts 6 55.66667 85.05031 0.60174 -0.42263; rounds 46c739c05e; statistics 90a325e2a3
+  texts/full/none/seed-2/publish: facts 6 55.66667 85.05031 0.60174 -0.42263; rounds 46c739c05e; statistics bdac78030c
+  texts/much/none/seed-0/publish: facts 6 55.66667 85.05031 0.60174 -0.42263; rounds 9a7b7a1535; statistics 855cb9e939
+  texts/much/none/seed-1/publish: facts 6 55.66667 85.05031 0.60174 -0.42263; rounds 997659c18f; statistics 52aa063b4b
+  texts/much/none/seed-2/publish: facts 6 55.66667 85.05031 0.60174 -0.42263; rounds 65cf949faa; statistics 37d887f696
+  texts/random/none/seed-0/publish: facts 6 55.66667 85.05031 0.60174 -0.42263; rounds 0a9c2ede3b; statistics aa4dcd6094
+  texts/random/none/seed-1/publish: facts 6 55.66667 85.05031 0.60174 -0.42263; rounds 780e46f28b; statistics 88452c33a4
+  texts/random/none/seed-2/publish: facts 6 55.66667 85.05031 0.60174 -0.42263; rounds e855cf9823; statistics 82ff7dfe3e
+  translation/much/none/seed-1/publish: facts 7 25.28571 38.35814 0.43193 -0.41577; rounds b57c8fcf49; statistics 8de7d75f91
+stage score:
+  version: 1
+  qa/_shared/seed-1/score-plain: evidence-plain nll 12 0.47266 0.29354 0.16021 -0.70852; probs 12x2 0.50000 0.29481 0.53371 -0.77688
+  qa/contexts/none/seed-1/round-2/score-plain: evidence-plain nll 12 0.49584 0.30246 0.76388 1.29306; probs 12x2 0.50000 0.30249 -0.58062 -0.31635
+  translation/_shared/seed-1/score-members: evidence-members member_probs 20x2x2 0.50000 0.26606 0.72542 1.13964
+  translation/_shared/seed-any/score-plain: evidence-plain nll 20 0.55693 0.24876 -0.74167 -0.64077; probs 20x2 0.50000 0.25519 0.23089 -0.27452
+  translation/much/none/seed-1/round-2/score-members: evidence-members member_probs 16x2x2 0.50000 0.29551 -0.88508 -0.16204
+  translation/much/none/seed-1/round-2/score-plain: evidence-plain nll 16 0.68772 0.22618 -0.54582 0.30595; probs 16x2 0.50000 0.29393 0.18842 -0.56915
+stage select_batch:
+  version: 1
+  qa/contexts/none/seed-1/round-1/select: selected 007f86a9a6 8 0.65909 0.36692 -0.31352 0.50841
+  qa/contexts/none/seed-1/round-2/select: selected 31cc993490 8 0.58955 0.49191 -0.39673 0.19843
+  translation/much/none/seed-1/round-1/select: scored 06dd4e183f 42 0.35750 0.32206 -0.68351 1.91091; selected d8efc8fc49 10 0.58931 0.32437 0.60598 -0.60480
+  translation/much/none/seed-1/round-2/select: scored d734ca6297 34 0.33478 0.36106 -0.22841 -1.00869; selected 102e39319d 8 0.57637 0.39509 -0.67725 -0.47869
+stage split:
+  version: 1
+  fields/_data/split: facts 6 68.33333 101.69999 0.48508 -0.56303; pool 48 rows cd80f4b3f3; test 12 rows 00f86aaff5
+  points/_data/split: facts 6 6.83333 7.77639 -0.18575 1.95879; pool 20 rows b183165f5c; test 15 rows b9b66cad82
+  qa/_data/split: facts 8 60.00000 121.23015 0.24933 0.23155; pool 30 rows b769e03233; test 10 rows 27447adc9c
+  texts/_data/split: facts 5 62.80000 91.51481 0.66313 1.01747; pool 40 rows 5a6add9662; test 20 rows 80a6243fe6
+  translation/_data/split: facts 6 27.16667 41.13156 0.56215 -0.43049; pool 20 rows 90de62e5c4; test 14 rows 5b314705bc
+stage start:
+  version: 1
+  qa/_shared/seed-1/train: initial 40a199b81d 0; labels 1db6c3d205; model state.txt [3795754868]; predictions d00b91f0de
+  translation/_shared/seed-any/train: initial 6a1e634740 0; labels []; model ; predictions 0a97099586
+stage tokenise:
+  version: 1
+  fields/_data/tokenise: pool-tokens 48 rows 63940c36b5; test-tokens 12 rows bef15b7620
+  qa/_data/tokenise: pool-tokens 30 rows 9eeff557cd; test-tokens 10 rows 65c0ad467e
+  texts/_data/tokenise: pool-tokens 40 rows e19d5b1957; test-tokens 20 rows f3e1cc0d49
+  translation/_data/tokenise: pool-tokens 20 rows 7ed746acec; test-tokens 14 rows 2920f0a87f
+stage tokenise_pretraining:
+  version: 1
+  _pretrained/encoder/tokenise: tokens 20 rows aebd6a95cd
+stage train:
+  version: 1
+  qa/contexts/none/seed-1/round-1/train: model state.txt [1475377260]; predictions 97c639fa94
+  qa/contexts/none/seed-1/round-2/train: model state.txt [1553139555]; predictions 5a317efd47
+  translation/much/none/seed-1/round-1/train: model state.txt [4193632161]; predictions f9b121aa56
+  translation/much/none/seed-1/round-2/train: model state.txt [2353167741]; predictions 6366e1a4f1
+stage trajectory:
+  version: 1
+  fields/contexts/none/seed-1/trajectory: initial 18461cba24 0; labels 69952bbc61; rounds test 5984e9b535; selected 2d6b5f85a9 14 0.66014 0.33571 -0.29905 0.32751
+  fields/random/none/seed-1/trajectory: initial 18461cba24 0; labels f730315142; rounds test 144ab0b8cf; selected 7057b48882 7 0.74654 0.32430 -0.84994 0.06055
+  points/linear_svm/random/none/seed-1/trajectory: initial b52432140f 0; labels 47588af5e4; rounds pool 0be483b503; test e8196e6bea; weights 3x3x3 -0.09951 0.46941 -0.33267 0.32825; selected 841e86eb0b 7 0.75708 0.31662 -0.83653 -0.07679
+  points/logistic_regression/random/none/seed-1/trajectory: initial b52432140f 0; labels 47588af5e4; rounds pool f8d039eae2; test bb045f3ae6; weights 3x3x3 -0.00000 0.44193 -0.31608 1.34249; selected 841e86eb0b 7 0.75708 0.31662 -0.83653 -0.07679
+  texts/full/none/seed-0/trajectory: initial 4a532911ca 0; labels 191276a28e; rounds test abe321cd5e; selected 375a3d506f 0
+  texts/full/none/seed-1/trajectory: initial 4a532911ca 0; labels 191276a28e; rounds test 512cf7e2e1; selected 375a3d506f 0
+  texts/full/none/seed-2/trajectory: initial 4a532911ca 0; labels 191276a28e; rounds test 6edc68d10c; selected 375a3d506f 0
+  texts/much/none/seed-0/trajectory: initial 4a532911ca 0; labels 80aa44a616; rounds test e73aacda35; selected e9e59aa4c7 14 0.71216 0.29158 -0.12084 -0.22609
+  texts/much/none/seed-1/trajectory: initial 4a532911ca 0; labels cdb4290873; rounds test a8bd7f38eb; selected 9eecf09c6f 14 0.68253 0.36214 -0.31971 -0.04523
+  texts/much/none/seed-2/trajectory: initial 4a532911ca 0; labels dd31936c79; rounds test 3c1fb72bb5; selected 5f171c9f7d 14 0.49434 0.37059 0.81435 0.07150
+  texts/random/none/seed-0/trajectory: initial 4a532911ca 0; labels f519e54145; rounds test 7169f9c5e4; selected a55e758447 7 0.81810 0.33997 -0.93180 -0.26913
+  texts/random/none/seed-1/trajectory: initial 4a532911ca 0; labels 6f3b99026a; rounds test 73668f737c; selected e03c5cc669 7 0.81110 0.33049 -0.88224 -0.20126
+  texts/random/none/seed-2/trajectory: initial 4a532911ca 0; labels cb18da283e; rounds test b50742c233; selected bb69134c75 7 0.83690 0.33944 -0.91682 -0.26294
+strategy badge:
+  version: 1
+  rows: '[5,35,78,1,77,15,2,16,56,38]'
+  with no labels: '[5,69,40,9,12,26]'
+  words: '[5,14,76,43,27,79]'
+strategy bald:
+  version: 1
+  noise power: '[60,9,34,8,70,85]'
+  noise rank: '[34,70,17,9,59,25]'
+  noise softmax: '[64,85,71,80,60,19]'
+  rows: '[34,70,17,57,59,77,25,76,9,42]'
+  with no labels: '[34,70,17,57,59,77]'
+  words: '[34,70,17,57]'
+strategy batch_bald:
+  version: 1
+  rows: '[34,70,48,57,25,76,3,77,1,51]'
+  shortlist 20, samples 30, saturation 0.5: '[34,70,48,57,17,76,9,42,59,77]'
+  with no labels: '[34,70,48,57,25,76]'
+  words: '[34,70,48,57,25]'
+strategy cal:
+  version: 1
+  neighbours 3: '[54,67,41,61,64,58,55,17,69,15]'
+  noise power: '[64,69,84,15,85,12]'
+  noise rank: '[64,54,67,41,69,15]'
+  noise softmax: '[64,54,69,84,15,18]'
+  rows: '[54,67,64,41,61,87,75,15,18,69]'
+  with no labels: '[35,57,71,40,86,64]'
+  words: '[54,67,64,41]'
+strategy density:
+  version: 1
+  noise rank: '[29,43,81,20,0,80]'
+  noise softmax: '[64,71,80,85,60,19]'
+  rows: '[29,81,43,32,7,0,42,1,20,14]'
+  with no labels: '[29,81,43,32,7,0]'
+  words: '[29,81,43,32]'
+strategy discriminative:
+  version: 1
+  rows: '[76,84,21,44,79,4,5,69,6,86]'
+  steps 2, epochs 3: '[21,13,22,87,61,62,24,5,47,78]'
+  with no labels: '[35,57,71,84,0,49]'
+  words: '[76,49,84,13,88,22,72]'
+strategy egl:
+  version: 1
+  noise power: '[64,71,85,84,70,69]'
+  noise rank: '[70,67,37,56,71,22]'
+  noise softmax: '[64,71,85,84,69,19]'
+  rows: '[67,70,56,37,22,46,41,77,43,52]'
+  with no labels: '[67,70,56,37,22,46]'
+  words: '[67,70,56,37]'
+strategy entropy:
+  version: 1
+  noise power: '[80,8,85,71,35,60]'
+  noise rank: '[35,8,65,29,0,76]'
+  noise softmax: '[80,8,85,71,35,60]'
+  rows: '[35,8,65,29,76,0,77,57,43,86]'
+  with no labels: '[35,8,65,29,76,0]'
+  words: '[35,8,65,29,76,0,77,57]'
+strategy entropy_dropout:
+  version: 1
+  noise power: '[85,80,8,71,60,35]'
+  noise rank: '[35,8,76,43,40,38]'
+  noise softmax: '[85,80,8,71,35,60]'
+  rows: '[35,76,43,40,8,38,0,53,57,51]'
+  with no labels: '[35,76,43,40,8,38]'
+  words: '[35,76,43,40,8,38]'
+strategy gradient_herding:
+  version: 1
+  rows: '[77,13,78,43,33,12,48,27,55,65]'
+  sample 40: '[27,70,2,71,43,20,82,57,56,30]'
+  with no labels: '[63,83,21,68,73,58]'
+  words: '[77,13,78,43,33,12,48,27]'
+strategy huds:
+  version: 1
+  rows: '[11,68,58,50,41,12,40,72,35,8]'
+  weight 0.2, strata 3, rescale False: '[12,72,85,66,83,38,59,10,9,48]'
+  with no labels: '[11,68,58,50,41,12]'
+  words: '[11,68,58,50]'
+strategy idds:
+  version: 1
+  rows: '[84,6,47,13,29,49,43,22,27,72]'
+  weight 0.3: '[76,33,77,7,51,5,40,48,59,36]'
+  with no labels: '[84,34,57,47,66,87]'
+  words: '[84,6,47,13,29]'
+strategy kcenter:
+  version: 1
+  rows: '[51,84,44,0,23,29,86,21,5,79]'
+  with no labels: '[35,84,62,9,28,76]'
+  words: '[51,84,44,0,23,29,86]'
+strategy kmeans:
+  version: 1
+  rows: '[68,55,74,67,41,12,60,36,86,25]'
+  with no labels: '[89,68,60,55,53,0]'
+  words: '[89,68,60,55,74,67]'
+strategy least_confidence:
+  version: 1
+  noise power: '[80,8,35,60,85,20]'
+  noise rank: '[35,8,65,73,34,80]'
+  noise softmax: '[80,85,8,71,64,60]'
+  rows: '[35,65,8,73,86,34,76,29,63,53]'
+  with no labels: '[35,65,8,73,86,34]'
+  words: '[35,65,8,73,86,34,76]'
+strategy least_confidence_dropout:
+  version: 1
+  noise power: '[80,8,85,35,12,71]'
+  noise rank: '[35,8,43,0,80,51]'
+  noise softmax: '[85,80,8,71,64,12]'
+  rows: '[35,43,8,0,76,51,3,40,81,63]'
+  with no labels: '[35,43,8,0,76,51]'
+  words: '[35,43,8,0,76,51,3,40]'
+strategy likely_answer:
+  version: 1
+  noise rank: '[30,45,73,25,19,71]'
+  noise softmax: '[71,85,19,8,69,64]'
+  rows: '[30,45,73,25,47,67,21,62,48,33]'
+  with no labels: '[30,45,73,25,47,67]'
+  words: '[30,45,73,25]'
+strategy longest:
+  version: 1
+  noise power: '[71,64,20,19,39,18]'
+  noise rank: '[20,46,39,11,38,71]'
+  noise softmax: '[20,46,39,11,38,82]'
+  rows: '[46,11,39,20,38,79,82,41,58,16]'
+  with no labels: '[46,11,39,20,38,79]'
+  words: '[46,20,11]'
+strategy margin:
+  version: 1
+  noise rank: '[80,35,53,17,30,65]'
+  noise softmax: '[80,8,85,60,71,35]'
+  rows: '[53,35,80,17,30,65,73,22,86,89]'
+  with no labels: '[53,35,80,17,30,65]'
+  words: '[53,35,80,17,30,65,73]'
+strategy margin_dropout:
+  version: 1
+  noise rank: '[0,8,87,63,35,43]'
+  noise softmax: '[80,85,8,12,71,19]'
+  rows: '[0,63,87,26,8,43,51,35,62,34]'
+  with no labels: '[0,63,87,26,8,43]'
+  words: '[0,63,87,26]'
+strategy mean_std:
+  version: 1
+  noise power: '[85,60,8,71,80,9]'
+  noise rank: '[34,70,17,25,76,9]'
+  noise softmax: '[64,85,71,80,60,19]'
+  rows: '[34,70,17,76,57,25,77,59,0,51]'
+  with no labels: '[34,70,17,76,57,25]'
+  words: '[34,70,17,76]'
+strategy ngram_coverage:
+  version: 1
+  longest 2, decay 0.1: '[52,13,77,69,54,83,14,74,80,35]'
+  rows: '[52,54,77,14,13,8,69,68,35,44]'
+  with no labels: '[52,35,14,54,77,8]'
+  words: 0837f33b09
+strategy nsp:
+  version: 1
+  noise power: '[85,12,9,84,71,83]'
+  noise rank: '[12,85,72,66,83,9]'
+  noise softmax: '[12,85,72,66,83,9]'
+  rows: '[12,72,85,66,83,38,59,10,9,48]'
+  with no labels: '[12,72,85,66,83,38]'
+  words: '[12,72,85,66,83,38]'
+strategy probcover:
+  version: 1
+  classes 6, purity 0.7, sample 50: '[30,28,47,46,36,50,88,6,43,67]'
+  radius 0.5: '[55,53,89,60,58,36,11,20,15,50]'
+  rows: '[55,5,60,75,82,44,41,50,1,70]'
+  with no labels: '[68,16,15,32,78,3]'
+  words: '[55,5,60,74,82]'
+strategy random:
+  version: 1
+  rows: '[68,23,35,48,67,21,59,24,55,15]'
+  with no labels: '[87,20,38,33,70,83]'
+  words: '[8,83,87,24,3,75]'
+strategy typiclust:
+  version: 1
+  neighbours 3: '[68,30,12,22,60,65,16,67,63,88]'
+  rows: '[82,89,22,55,68,67,58,72,88,54]'
+  with no labels: '[89,68,60,30,73,67]'
+  words: '[60,67,22,30,58]'
+strategy uncertainty_herding:
+  version: 1
+  rows: '[30,63,58,53,1,33,86,54,68,59]'
+  sample 40: '[30,58,43,39,6,1,24,74,83,21]'
+  with no labels: '[32,22,63,31,58,55]'
+  words: '[30,63,58]'
+strategy vote_entropy:
+  version: 1
+  noise power: '[85,80,8,19,35,70]'
+  noise rank: '[57,0,43,81,35,38]'
+  noise softmax: '[85,80,8,19,35,71]'
+  rows: '[81,0,43,57,38,35,30,86,25,73]'
+  with no labels: '[57,0,81,43,38,35]'
+  words: '[0,57,43,81]'
