@@ -34,7 +34,7 @@ def record(name: str, data: Path) -> None:
     # A small test set is filled up with the pool's other rows, as `alqa predict` meets them.
     rest = [each for each in pool if key_of(each) not in ledger.taken]
     examples = ledger.table(test + (rest if len(test) < len(pool) else []))
-    fitted = Trainer(project, Model.for_labels(project.experiment(), labels), labels).train()
+    fitted = Trainer(project, Model.for_labels(project.experiment(), labels), labels, True).train()
     assert fitted.calibration
     raw = fitted.model.outputs(fitted.learner, examples).abstaining(0)
     rows, predictor = test_rows(fitted, examples), ledger.task.predictor

@@ -1,13 +1,14 @@
 """The labelling commands. arguments.py has their options and their help."""
 
 from argparse import Namespace
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import nullcontext
 from pathlib import Path
+from tempfile import TemporaryFile
+from typing import Any
 
 import pandas as pd
 
-from alqa.cli.outputs import check_figure, check_not_a_batch, check_outputs, check_table
 from alqa.cli.project import (
     FILE_KEYS,
     for_use,
@@ -24,11 +25,19 @@ from alqa.labelling.evaluation.audit import described
 from alqa.labelling.folder.annotations import MODEL_FOLDER
 from alqa.labelling.folder.config import CONFIG_FILE, ProjectConfig
 from alqa.labelling.folder.creation import create_project
+from alqa.labelling.folder.discovery import BATCHES
 from alqa.labelling.folder.files import folder_lock, free_name
 from alqa.labelling.folder.next_batch import write_next_batch
 from alqa.labelling.folder.status import status_of
 from alqa.labelling.io.bilingual import check_bilingual
-from alqa.labelling.io.write_batch import check_output, outputs_of
+from alqa.labelling.io.sources import is_same
+from alqa.labelling.io.writers import (
+    check_format,
+    check_free,
+    check_output,
+    check_table_output,
+    outputs_of,
+)
 from alqa.labelling.messages import log
 from alqa.labelling.model.metadata import METADATA_FILE
 
@@ -154,3 +163,32 @@ def announce(what: str, batch: Path) -> None:
     print(f"{what}: {batch}")
     for configuration in outputs_of(batch)[1:]:
         print(f"The labelling configuration to paste into Label Studio: {configuration}")
+
+
+def check_outputs(paths: list[Path], inputs: Iterable[Any]) -> None:
+    if any(is_same(path, each) for each in inputs for path in paths):
+        raise InputError(f"{paths[0]}: is an input, which is never changed: name another output")
+    try:
+        folder = next(each for each in paths[0].absolute().parents if each.exists())
+        TemporaryFile(dir=folder).close()
+    except OSError as error:
+        raise InputError(f"{paths[0]}: {error.strerror}: name another output") from None
+
+
+def check_not_a_batch(path: Path) -> None:
+    if CONFIG_FILE.exists() and path.resolve().is_relative_to(BATCHES.resolve()):
+        raise InputError(f"{path}: would be read as a batch: name another output")
+
+
+def check_table(path: Path, force: bool, inputs: Iterable[Any], languages: Any = None) -> None:
+    """Only with `languages` may it be in a translators' format."""
+    check_not_a_batch(path)
+    check_outputs([path], inputs)
+    check_table_output(path, force)
+    check_bilingual(path, languages)
+
+
+def check_figure(path: Path, force: bool) -> None:
+    check_format(path, "figure", (".png", ".pdf", ".svg"))
+    check_free(path, force)
+    check_outputs([path], [])

@@ -1,8 +1,9 @@
-"""Active learning with people as the oracle, on the study's own tasks and strategies."""
+"""Active learning on your own data, with people as the oracle."""
 
+from alqa.labelling.evaluation.learning_curve import Progress
+from alqa.labelling.evaluation.scores import Evaluation
 from alqa.labelling.io.documents import Questions
-from alqa.labelling.io.write_batch import write_batch
-from alqa.labelling.io.write_table import write_table
+from alqa.labelling.io.writers import write_batch, write_table
 from alqa.labelling.project import Project
 
-__all__ = ["Project", "Questions", "write_batch", "write_table"]
+__all__ = ["Evaluation", "Progress", "Project", "Questions", "write_batch", "write_table"]

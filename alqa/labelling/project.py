@@ -10,7 +10,7 @@ from alqa.analysis.inference import MIN_SEEDS
 from alqa.labelling.base import BaseProject
 from alqa.labelling.evaluation.audit import FOLDS, audit_labels
 from alqa.labelling.evaluation.learning_curve import Progress, measure_progress
-from alqa.labelling.evaluation.report import Evaluation, evaluate_on
+from alqa.labelling.evaluation.scores import Evaluation, evaluate_on
 from alqa.labelling.io.sources import DataSource, listed
 from alqa.labelling.model.cache import caching
 from alqa.labelling.model.prediction import predict_table

@@ -1,4 +1,4 @@
-"""Sharing a batch among people, and how far they agree."""
+"""Sharing a batch among annotators, and measuring how far they agree."""
 
 import re
 import warnings

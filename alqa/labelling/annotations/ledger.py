@@ -88,18 +88,16 @@ class Ledger:
             if first is item or not isinstance(first.label, dict):
                 return
             if not self.task.labels.agree(first.label, item.label):
+                text = self.task.labels.text
                 self.tally.faults.append(
-                    f"{item.place}: its label {self.shown(item.label)} conflicts with "
-                    f"{self.shown(first.label)} in {first.place}: correct or clear one"
+                    f"{item.place}: its label {text(item.label) or NO_ANSWER!r:.60} conflicts with "
+                    f"{text(first.label) or NO_ANSWER!r:.60} in {first.place}: correct or clear one"
                 )
 
     def state_of(self, item: Item) -> str:
         if isinstance(item.label, Unlabelled):
             return item.label.value
         return "labelled" if self.task.labels.text(item.label) else "with no answer"
-
-    def shown(self, label: dict) -> str:
-        return f"{self.task.labels.text(label) or NO_ANSWER!r:.60}"
 
     def waiting(self) -> list[Item]:
         """The pending items that no file has a label for."""

@@ -1,4 +1,4 @@
-"""A test set lists every passage of a document, and a model is scored on the whole."""
+"""Joining a test set's labelled passages into whole documents, on which a model is scored."""
 
 from collections import Counter
 from itertools import accumulate

@@ -4,20 +4,18 @@ import textwrap
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 
-from alqa.core.cells import column_name
 from alqa.core.errors import InputError
 from alqa.core.examples import group_numbers
 from alqa.core.items import NO_ANSWER
 from alqa.core.predictor import Outputs
 from alqa.core.task import Task
-from alqa.labelling.base import BaseProject, training_labels
-from alqa.labelling.evaluation.report import label_columns
+from alqa.labelling.base import BaseProject
+from alqa.labelling.evaluation.scores import beside_labels
+from alqa.labelling.io.ids import free_column
 from alqa.labelling.messages import FEW_GROUPS, groups_noun, log
 from alqa.labelling.model.forecast import forecast
-from alqa.labelling.model.starting_model import Model
-from alqa.labelling.model.training import Trainer, cross_validation, folds_of
+from alqa.labelling.model.training import Trainer, folds_of
 
 FOLDS = 5
 WIDTH = 100
@@ -29,25 +27,26 @@ def audit_labels(project: BaseProject, folds: int) -> pd.DataFrame:
         raise InputError(f"{folds} folds leave nothing to train on: ask for 2 or more")
     ledger = project.ledger()
     ledger.report_problems()
-    if not len(labels := training_labels(ledger)):
+    if not ledger.labelled:
         raise InputError("no labels to audit: give a file with some filled in")
-    model = Model.for_labels(project.experiment(), labels)
-    task, left_out = model.task, audit_folds(Trainer(project, model, labels), folds)
+    trainer = Trainer.of(project, ledger)
+    model, labels, left_out = trainer.model, trainer.labels, audit_folds(trainer, folds)
     sizes = sorted((len(labels) - len(fold) for fold in left_out), reverse=True)
     with forecast(model, project.seed, labels, sizes):
-        outputs, support = judged(model, labels, left_out, project.seed)
+        learners, support_of = trainer.cross_validation(left_out), model.task.predictor.support
+        found = [support_of(learner, model.encode(own)) for learner, own in learners]
+    outputs = Outputs.joined([each for each, _ in found], left_out)
+    support = np.concatenate([each for _, each in found])[np.argsort(np.concatenate(left_out))]
 
     rows = np.sort(np.concatenate(left_out))
     examples, places = labels.take(rows), [item.place for item in ledger.labelled.values()]
-    table = examples.select(["id", *task.columns.inputs]).to_pandas()
-    predictions = task.predictor.predictions(outputs.abstaining(0).values)
-    table = table.assign(**label_columns(task, examples), **task.model_columns(predictions))
+    task, values = model.task, outputs.abstaining(0).values
+    table = beside_labels(task, examples, task.predictor.predictions(values))
     own = {"support": support.min(axis=1), "place": np.array(places)[rows]}
     if task.questions:
         own["field"] = np.array(list(task.questions))[support.argmin(axis=1)]
-    taken = set(map(column_name, table))  # A field may have one of those names.
-    for at, (name, values) in enumerate(own.items()):
-        table.insert(at, f"alqa_{name}" if name in taken else name, values)
+    for at, (name, column) in enumerate(own.items()):  # A field may have one of those names.
+        table.insert(at, free_column(name, table, "alqa_"), column)
     return table.iloc[np.argsort(own["support"], kind="stable")].reset_index(drop=True)
 
 
@@ -67,16 +66,6 @@ def audit_folds(trainer: Trainer, count: int) -> list[np.ndarray]:
     if unjudged:
         log.warning("warning: %s the texts of %s labels, so they are left out", fault, unjudged)
     return [fold for fold in folds if len(fold)]
-
-
-def judged(
-    model: Model, labels: pa.Table, folds: list[np.ndarray], seed: int
-) -> tuple[Outputs, np.ndarray]:
-    """For the rows of the folds in rising order: the outputs, and the support of each label."""
-    learners, support = cross_validation(folds, model, labels, seed), model.task.predictor.support
-    outputs, found = zip(*(support(each, model.encode(own)) for each, own in learners), strict=True)
-    order = np.argsort(np.concatenate(folds))
-    return Outputs.joined(list(outputs), folds), np.concatenate(found)[order]
 
 
 def described(table: pd.DataFrame, task: Task) -> list[str]:

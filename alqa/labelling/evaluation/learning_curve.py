@@ -12,31 +12,44 @@ from alqa.analysis.groups import Groups
 from alqa.analysis.inference import MIN_SEEDS, Estimate
 from alqa.core.errors import InputError
 from alqa.core.files import atomic
-from alqa.labelling.base import BaseProject, test_examples, training_labels
-from alqa.labelling.evaluation.report import parts_of
-from alqa.labelling.evaluation.scores import Evaluator, Scores, with_interval
+from alqa.labelling.base import BaseProject, test_examples
+from alqa.labelling.evaluation.scores import Evaluator, with_interval
 from alqa.labelling.io.sources import name_of
 from alqa.labelling.messages import warn_if_constant
 from alqa.labelling.model.retraining import predictions_after
-from alqa.labelling.model.starting_model import Model
 from alqa.labelling.model.training import Trainer
 
 
 @dataclass(frozen=True, eq=False)
 class Progress:
+    """What `Project.progress` finds. Printed, it is the output of `alqa progress`.
+
+    Attributes:
+        metric: The name of the main metric.
+        curve: A row for each point: the number of `labels`, the `file` that added them, the mean
+            `value` over seeds, and the `low` and `high` ends of its 95% interval over the test
+            set. Where only some examples have an answer, also `answerable` and `unanswerable`.
+        gain: What the last file of labels added to the metric.
+        low: The lower end of the gain's 95% interval, over the seeds and the test set.
+        high: Its upper end.
+        constant: The score of the best constant answer.
+        beats_constant: Whether the last model is better than that, beyond noise.
+        findings: Sentences that compare the last model with each baseline.
+
+    Example:
+        ```python
+        found = project.progress()
+        print(found.verdict, found.gain)
+        found.draw("curve.png")
+        ```
+    """
+
     metric: str
     curve: pd.DataFrame
-    """labels, file, value, low, high: the mean over seeds, with its interval over the test set.
-
-    Where only some examples have an answer, also `answerable` and `unanswerable`.
-    """
     gain: float
-    """From the last file of labels."""
     low: float
     high: float
-    """Of the gain's 95% interval, over the seeds and the test set."""
     constant: float | None = None
-    """The score of the best constant answer."""
     beats_constant: bool = True
     findings: list[str] = field(default_factory=list)
 
@@ -51,22 +64,9 @@ class Progress:
         low, high = gain.mean - gain.margin(), gain.mean + gain.margin()
         return cls(metric, curve, gain.mean, low, high)
 
-    @classmethod
-    def judged(cls, evaluator: Evaluator, points: pd.DataFrame, scores: list[Scores]) -> "Progress":
-        """With the baselines. The first point is the untrained model."""
-        main = np.array([each[evaluator.main] for each in scores])
-        found = cls.of(evaluator.main, points, main, evaluator.groups)
-        parts = [name for name in (ANSWERABLE, UNANSWERABLE) if name in evaluator.scorers]
-        return replace(
-            found,
-            curve=found.curve.assign(**{n: [s[n][:, 0].mean() for s in scores] for n in parts}),
-            constant=float(evaluator.constant[evaluator.main][0]),
-            beats_constant=evaluator.beats_constant(scores[-1]),
-            findings=[*parts_of(evaluator), *evaluator.verdicts(scores[-1], scores[0])],
-        )
-
     @property
     def verdict(self) -> str:
+        """On the last batch, by the gain's interval: `helped`, `hurt` or `no evidence`."""
         return "helped" if self.low > 0 else "hurt" if self.high < 0 else "no evidence"
 
     def __str__(self) -> str:
@@ -90,10 +90,15 @@ class Progress:
         lines = [*self.findings, change, advice[self.verdict]]
         return "\n".join([table.to_markdown(index=False, floatfmt=".1f"), "", *lines])
 
-    def draw(self, path: Path) -> None:
+    def draw(self, path: str | Path) -> None:
+        """Draw the curve and its baselines.
+
+        Args:
+            path: A .png, .pdf or .svg file, which is replaced if it exists.
+        """
         from alqa.analysis.figures.chart import grid, theme
 
-        with theme(), atomic(path) as scratch:
+        with theme(), atomic(Path(path)) as scratch:
             note = "Mean over seeds. The band is a 95% interval over the held-out examples."
             title = f"The last batch: {self.verdict}"
             title = title if self.beats_constant else "Not shown to beat a constant answer"
@@ -102,9 +107,7 @@ class Progress:
             ax.plot(curve.labels, curve.value, marker="o", label="the model")
             ax.fill_between(curve.labels, curve.low, curve.high, alpha=0.2, lw=0)
             if ANSWERABLE in curve:
-                ax.plot(
-                    curve.labels, curve[ANSWERABLE], marker=".", label="where there is an answer"
-                )
+                ax.plot(curve.labels, curve[ANSWERABLE], marker=".", label="rows with an answer")
             if self.constant is not None:
                 ax.axhline(self.constant, color="0.3", ls="--", label="best constant answer")
             ax.axhline(curve.value[0], color="0.3", ls=":", label="untrained")
@@ -121,25 +124,30 @@ def measure_progress(project: BaseProject, seeds: int) -> Progress:
     ledger = project.empty_ledger()
     added = [ledger.add_labels(data) for data in project.labels]
     examples = test_examples(project.held_out, ledger)
+    names, evaluator = list(map(name_of, project.labels)), Evaluator(ledger.task, examples)
     if not added[-1]:
-        raise InputError(
-            f"{name_of(project.labels[-1])}: adds no label: fill it in, or leave it out"
-        )
-    labels, evaluator = training_labels(ledger), Evaluator(ledger.task, examples)
+        raise InputError(f"{names[-1]}: adds no label: fill it in, or leave it out")
     if evaluator.groups.count < 2:
         raise InputError(f"the held-out examples have one {ledger.task.grouping}: add others")
-    model = Model.for_labels(project.experiment(), labels)
-    model.warn_of_unfair(examples)
+    trainer = Trainer.of(project, ledger)
+    trainer.model.warn_of_unfair(examples)
 
     counts, first = np.cumsum([0, *added]).tolist(), project.seed
     # With no labels, there is no training for a seed to change.
     runs = [[(count, first + n if count else first) for n in range(seeds)] for count in counts]
-    trainer = Trainer(project, model, labels, calibrates=model.task.predictor.may_abstain)
     found = predictions_after(chain(*runs), trainer, examples)
     warn_if_constant(found[runs[-1][0]], ledger.task)
     by_run = {run: evaluator.scores(predictions) for run, predictions in found.items()}
-    scores = [
-        {n: np.array([by_run[run][n] for run in own]) for n in evaluator.scorers} for own in runs
-    ]
-    points = pd.DataFrame({"labels": counts, "file": ["none", *map(name_of, project.labels)]})
-    return Progress.judged(evaluator, points, scores)
+    # By metric: (points, seeds, 1 + resamples). The first point is the untrained model.
+    scores = {n: np.array([[by_run[r][n] for r in own] for own in runs]) for n in evaluator.scorers}
+    untrained, last = ({name: each[at] for name, each in scores.items()} for at in (0, -1))
+    points, main = pd.DataFrame({"labels": counts, "file": ["none", *names]}), evaluator.main
+    progress = Progress.of(main, points, scores[main], evaluator.groups)
+    parts = {n: scores[n][..., 0].mean(axis=1) for n in (ANSWERABLE, UNANSWERABLE) if n in scores}
+    return replace(
+        progress,
+        curve=progress.curve.assign(**parts),
+        constant=float(evaluator.constant[main][0]),
+        beats_constant=evaluator.lead(last, evaluator.constant, main).verdict == "better",
+        findings=evaluator.verdicts(last, untrained),
+    )

@@ -74,26 +74,24 @@ def fewest_rows(accuracy: float, promised: float) -> int:
     return int(sizes[np.argmax(p <= RISK)])
 
 
-@dataclass(frozen=True)
-class Verdict:
-    threshold: float | None
-    """The lowest that passed, if any did."""
-    first: float | None
-    """The first that was tested. None if not even a test set without errors could have passed."""
+def learn_then_test(
+    test: Coverage, right: np.ndarray, accuracy: float, file: Coverage
+) -> tuple[float | None, float | None]:
+    """The lowest threshold that passed, if any did, and the first that was tested.
 
-
-def learn_then_test(test: Coverage, right: np.ndarray, accuracy: float, file: Coverage) -> Verdict:
-    """Where the sequence starts depends on the confidences alone, and on no label."""
+    None is tested if not even a test set without errors could pass. Where the sequence starts
+    depends on the confidences alone, and on no label.
+    """
     # Of thresholds that keep the same test rows, the lowest stands for all.
     steps = np.flatnonzero(np.diff(test.count, append=-1) * test.count)
     tested, promised = test.effective[steps], file.effective[steps]
     could_pass = p_values(tested, np.zeros_like(tested), accuracy, promised) <= RISK
     enough = min(FIRST_SHARE * tested[-1], FIRST_ERRORS / (1 - accuracy))
     if not (starts := could_pass & (tested >= enough)).any():
-        return Verdict(None, None)
+        return None, None
     wrong = tested * test.share_of(~right)[steps]
     passes = p_values(tested, wrong, accuracy, promised) <= RISK
     first = int(starts.argmax())
     passed = int(np.argmin(np.r_[passes[first:], False]))
     lowest = float(THRESHOLDS[steps[first + passed - 1]]) if passed else None
-    return Verdict(lowest, float(THRESHOLDS[steps[first]]))
+    return lowest, float(THRESHOLDS[steps[first]])

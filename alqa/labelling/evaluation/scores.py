@@ -1,9 +1,10 @@
-"""A test set, and what a score on it has to beat."""
+"""`alqa evaluate`: a model's scores on a test set, beside the baselines that it has to beat."""
 
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 
 from alqa.analysis.baselines import (
@@ -17,9 +18,17 @@ from alqa.analysis.baselines import (
 from alqa.analysis.bootstrap import Scorer
 from alqa.analysis.groups import Groups
 from alqa.analysis.inference import ALPHA
+from alqa.core.errors import InputError
 from alqa.core.examples import group_numbers
+from alqa.core.items import NO_ANSWER
 from alqa.core.task import Task
-from alqa.labelling.messages import shown
+from alqa.labelling.base import BaseProject, test_examples
+from alqa.labelling.io.sources import DataSource
+from alqa.labelling.messages import log, shown, warn_if_constant
+from alqa.labelling.model.prediction import flaw_counts
+from alqa.labelling.model.retraining import predictions_after
+from alqa.labelling.model.saving import kept_or_trained
+from alqa.labelling.model.training import Trainer
 
 Scores = dict[str, np.ndarray]
 """By metric, the main one first: a score and its resamples, after any axis of seeds."""
@@ -33,15 +42,15 @@ def with_interval(scores: np.ndarray) -> dict[str, float]:
 
 @dataclass(frozen=True, eq=False)
 class Evaluator:
+    """Scores predictions on a test set, each with its bootstrap resamples."""
+
     task: Task
     examples: pa.Table
 
     @cached_property
     def scorers(self) -> dict[str, Scorer]:
-        metrics = metrics_on(self.task, self.examples)
-        return {
-            n: Scorer.on(each, self.examples, self.task.grouping) for n, each in metrics.items()
-        }
+        metrics = metrics_on(self.task, self.examples).items()
+        return {name: Scorer.on(each, self.examples, self.task.grouping) for name, each in metrics}
 
     @property
     def main(self) -> str:
@@ -73,14 +82,11 @@ class Evaluator:
     def scores(self, predictions: list[str]) -> Scores:
         return {name: scorer(predictions) for name, scorer in self.scorers.items()}
 
-    def beats_constant(self, scores: Scores) -> bool:
-        return self.lead(scores, self.constant, self.main).verdict == "better"
-
     def lead(self, scores: Scores, baseline: Scores, metric: str) -> Lead:
         return Lead.of(scores[metric], baseline[metric], self.groups)
 
     def verdicts(self, scores: Scores, untrained: Scores | None) -> list[str]:
-        """In plain words, a line for each baseline."""
+        """In plain words, a line for each baseline, after one that explains any further scores."""
 
         def line(start: str, rival: str, baseline: Scores, metric: str) -> str:
             lead = self.lead(scores, baseline, metric)
@@ -98,4 +104,101 @@ class Evaluator:
         if untrained and ANSWERABLE in scores:
             start = "Where there is an answer, it is"
             lines.append(line(start, "the untrained model", untrained, ANSWERABLE))
-        return lines
+        parts = (
+            f"'answerable' is {self.main} on the {self.has_answer.sum():,} rows that have an "
+            "answer; 'unanswerable' is the percentage of the other "
+            f"{(~self.has_answer).sum():,} that are left empty."
+        )
+        return [parts, *lines] if ANSWERABLE in scores else lines
+
+
+@dataclass(frozen=True, eq=False)
+class Evaluation:
+    """What `Project.assess` finds. Printed, it is the output of `alqa evaluate`.
+
+    Attributes:
+        scores: A row for each `metric`, the main one first: its `value` from 0 to 100, the `low`
+            and `high` ends of its 95% interval, the numbers of `examples` and `groups`, and the
+            scores of the best `constant` answer and of the `untrained` model.
+        rows: Each test example with its label, the model's answer and its `score`, worst first.
+        findings: Sentences that compare the model with each baseline.
+
+    Example:
+        ```python
+        found = project.assess("test.xlsx")
+        write_table(found.rows[found.rows.score < 100], "errors.xlsx")
+        ```
+    """
+
+    scores: pd.DataFrame
+    rows: pd.DataFrame
+    findings: list[str]
+
+    def __str__(self) -> str:
+        table = self.scores.dropna(axis=1, how="all").to_markdown(index=False, floatfmt=".1f")
+        return "\n".join([table, "", *self.findings])
+
+
+def evaluate_on(project: BaseProject, test: list[DataSource]) -> Evaluation:
+    if not test:
+        raise InputError("no test set: name a file of labels that the model has not seen")
+    ledger = project.ledger()
+    examples = test_examples(test, ledger)
+    trainer = Trainer.of(project, ledger)
+    model = trainer.model
+    model.warn_if_untrained(trainer.labels)
+    model.warn_of_unfair(examples)
+    if learnt := trainer.learnt_before(examples).sum():
+        log.warning("warning: the model was trained on %s test rows, which flatters it", learnt)
+    predictions = kept_or_trained(trainer).predictions(examples)
+    warn_if_constant(predictions, model.task)
+
+    evaluator, before = Evaluator(model.task, examples), untrained_predictions(trainer, examples)
+    scores, untrained = evaluator.scores(predictions), evaluator.scores(before) if before else None
+    table = pd.DataFrame(
+        {"metric": name, **with_interval(own)}
+        | evaluator.size_for(name)
+        | {"constant": evaluator.constant[name][0]}
+        | {"untrained": untrained[name][0] if untrained else np.nan}
+        for name, own in scores.items()
+    )
+    flaws = model.task.predictor.flaws(examples, np.array(predictions, object)[:, None])
+    findings = [*evaluator.verdicts(scores, untrained), *flaw_counts(flaws)]
+    rows = scored_rows(model.task, examples, predictions).assign(**flaws)
+    return Evaluation(table, rows.sort_values("score", kind="stable", ignore_index=True), findings)
+
+
+def untrained_predictions(trainer: Trainer, examples: pa.Table) -> list[str] | None:
+    """Of the model that training started from. None if there was no training."""
+    project, model = trainer.project, trainer.model
+    if not len(trainer.labels):
+        if not (start := model.base and project.saved.start(model.base)):
+            return None
+        model = model.starting_from(start)
+    run, untrained = (0, project.seed), Trainer(project, model, trainer.labels, calibrates=False)
+    try:
+        return predictions_after([run], untrained, examples)[run]
+    except InputError as error:
+        log.warning("warning: the untrained model is not scored: %s", error)
+        return None
+
+
+def scored_rows(task: Task, examples: pa.Table, predictions: list[str]) -> pd.DataFrame:
+    """A row with no answer scores 100 if the model gives none, whatever the metric makes of it."""
+    metric, gold = next(iter(task.metrics.values())), label_texts(task, examples)
+    scores = metric.score(metric.statistics(examples, predictions).astype(float))
+    is_silent = [not ours and not theirs for ours, theirs in zip(predictions, gold, strict=True)]
+    scores = np.where(is_silent, 100, scores).round(1)
+    return beside_labels(task, examples, predictions).assign(score=scores)
+
+
+def beside_labels(task: Task, examples: pa.Table, predictions: list[str]) -> pd.DataFrame:
+    """The examples, their labels as a labeller would have filled them in, and the predictions."""
+    columns = task.model_columns(label_texts(task, examples)).values()
+    named = zip(task.answer_columns, columns, strict=True)
+    labels = {name: [each or NO_ANSWER for each in values] for name, values in named}
+    # Where a label is one text, it keeps the labeller's spelling.
+    typed = [name for name, kind in task.columns.labels.items() if kind == pa.string()]
+    labels |= examples.select(typed).to_pydict()
+    rows = examples.select(["id", *task.columns.inputs]).to_pandas()
+    return rows.assign(**labels, **task.model_columns(predictions))

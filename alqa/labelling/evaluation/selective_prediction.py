@@ -14,7 +14,7 @@ MORE_TESTS = "Label more test rows"
 
 @dataclass(frozen=True, eq=False)
 class Confidences:
-    """One entry for each."""
+    """Of a table's rows, with the group that each belongs to."""
 
     confidence: np.ndarray
     groups: np.ndarray
@@ -47,7 +47,6 @@ class TestConfidences(Confidences):
 
 @dataclass(frozen=True)
 class Guarantee:
-    accuracy: float
     threshold: float | None
     """Rows of at least this confidence need no review. None where nothing can be promised."""
     saved: float
@@ -58,16 +57,16 @@ class Guarantee:
     def of(cls, accuracy: float, test: TestConfidences, file: Confidences, unread: int = 0) -> Self:
         """The file also has `unread` rows, which have no prediction."""
         kept, promised, level = test.kept, file.kept, f"{100 * accuracy:g}%"
-        verdict = learn_then_test(kept, test.credit == 1, accuracy, promised)
-        if verdict.threshold is not None:
-            rows, spared = len(file.groups) + unread, (file.confidence >= verdict.threshold).sum()
+        threshold, first = learn_then_test(kept, test.credit == 1, accuracy, promised)
+        if threshold is not None:
+            rows, spared = len(file.groups) + unread, (file.confidence >= threshold).sum()
             report = (
                 f"Review {rows - spared:,} of {rows:,} rows, which saves {spared / rows:.0%} of "
                 f"the work. With {1 - RISK:.0%} confidence, at least {level} of the rest are right."
-                f"\nOf the test rows as sure as those, {test.record(verdict.threshold)}."
+                f"\nOf the test rows as sure as those, {test.record(threshold)}."
             )
-            return cls(accuracy, verdict.threshold, float(spared / rows), report)
-        if verdict.first is None:
+            return cls(threshold, float(spared / rows), report)
+        if first is None:
             size = f"{len(test.groups):,} rows"
             if kept.effective[-1] < len(test.groups):
                 size += f" in {len(set(test.groups)):,} groups, worth {kept.effective[-1]:.0f} rows"
@@ -77,7 +76,7 @@ class Guarantee:
                 f"{needed:,} even if all are right. {MORE_TESTS}, or ask for less."
             )
         else:
-            surest = test.credit[test.confidence >= verdict.first]
+            surest = test.credit[test.confidence >= first]
             cause, fix = "The model errs too often", "Train on more labels"
             if surest.mean() > accuracy:
                 cause, fix = "The test set is too small", MORE_TESTS
@@ -86,7 +85,7 @@ class Guarantee:
                 f"right. {fix}, or ask for less."
             )
         report = f"{why}\nEvery row is marked for review. Of all test rows, {test.record(0)}."
-        return cls(accuracy, None, 0.0, report)
+        return cls(None, 0.0, report)
 
     def review(self, confidence: np.ndarray) -> np.ndarray:
         """A row with no confidence needs it too."""

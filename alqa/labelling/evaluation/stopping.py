@@ -14,12 +14,11 @@ from alqa.core.examples import count_words
 from alqa.core.tally import Tally
 from alqa.labelling.annotations.agreement import kappa
 from alqa.labelling.annotations.ledger import Ledger
-from alqa.labelling.base import BaseProject, training_labels
+from alqa.labelling.base import BaseProject
 from alqa.labelling.io.sources import DataSource, key_of, read_items
 from alqa.labelling.messages import warn_if_constant
 from alqa.labelling.model.cache import caching
 from alqa.labelling.model.retraining import predictions_after
-from alqa.labelling.model.starting_model import Model
 from alqa.labelling.model.training import Trainer
 
 STABLE, WINDOW = 0.99, 3
@@ -69,11 +68,9 @@ def measure_stability(project: BaseProject, pool: DataSource) -> Stability | Non
     ledger.report_problems()
     if len(counts) < 2:
         return None
-    labels = training_labels(ledger)
-    model = Model.for_labels(project.experiment(), labels)
     runs = [(count, project.seed) for count in counts[-WINDOW - 1 :]]
-    found = predictions_after(runs, Trainer(project, model, labels, False), sample(pool, ledger))
-    warn_if_constant(found[runs[-1]], model.task)
+    found = predictions_after(runs, Trainer.of(project, ledger, False), sample(pool, ledger))
+    warn_if_constant(found[runs[-1]], ledger.task)
     return Stability.of([found[run] for run in runs])
 
 

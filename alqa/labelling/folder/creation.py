@@ -10,8 +10,8 @@ from alqa.labelling.folder.config import CONFIG_FILE, ProjectConfig
 from alqa.labelling.folder.discovery import BATCHES
 from alqa.labelling.io.bilingual import check_bilingual
 from alqa.labelling.io.extra_columns import columns_used
-from alqa.labelling.io.read_table import own_rows
-from alqa.labelling.io.write_batch import check_output
+from alqa.labelling.io.tables import own_rows
+from alqa.labelling.io.writers import check_output
 from alqa.labelling.query.selection import default_strategy, selection_experiment
 
 

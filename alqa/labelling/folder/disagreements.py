@@ -14,7 +14,7 @@ from alqa.labelling.folder.annotations import AnnotatedItem, Annotations
 from alqa.labelling.folder.discovery import BATCHES, BatchTag
 from alqa.labelling.folder.files import free_name, is_open
 from alqa.labelling.io.ids import BATCH_COLUMN
-from alqa.labelling.io.write_batch import write_batch
+from alqa.labelling.io.writers import write_batch
 from alqa.labelling.messages import log
 from alqa.labelling.query.selection import blank_batch
 

@@ -1,4 +1,4 @@
-"""Writing in a folder that people, and other commands, work in."""
+"""Locks and free names, for writing in a folder that people and other commands work in."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

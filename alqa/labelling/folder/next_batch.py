@@ -12,7 +12,7 @@ from alqa.labelling.folder.discovery import BATCHES, TEST, BatchTag, is_searched
 from alqa.labelling.folder.files import folder_lock, free_name
 from alqa.labelling.io.bilingual import is_bilingual
 from alqa.labelling.io.ids import BATCH_COLUMN
-from alqa.labelling.io.write_batch import check_output, write_batch
+from alqa.labelling.io.writers import check_output, write_batch
 from alqa.labelling.messages import log
 
 

@@ -1,4 +1,4 @@
-"""Where a project stands, and what to do next."""
+"""`alqa status`: where a project stands, and what to do next."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""Items whose text comes from a folder of documents."""
+"""Reading items from a folder of documents, whole or by a search for each question."""
 
 import os
 from collections.abc import Callable, Iterator
@@ -28,13 +28,26 @@ HITS = 10
 
 @dataclass(frozen=True, eq=False)
 class Questions:
-    """A pool of questions that have no passage, and the folder in which to look for answers."""
+    """A pool of questions that have no passage, and the folder in which to look for answers.
+
+    Args:
+        asked: A table, a text file with one question a line, or a YAML file of `name: question`.
+        documents: The folder.
+        hits: How many passages BM25 finds for each question. None asks it of every document.
+        passage_length: In characters.
+
+    Raises:
+        InputError: `hits` or `passage_length` is too small.
+
+    Example:
+        ```python
+        batch = Project("qa").select(Questions("questions.txt", "leases"), size=20)
+        ```
+    """
 
     asked: Any
-    """A table, a text file with one question a line, or a YAML file of `name: question`."""
     documents: str | os.PathLike[str]
     hits: int | None = HITS
-    """The passages that BM25 finds for each question. None asks it of every document."""
     passage_length: int = PASSAGE_LENGTH
 
     def __post_init__(self) -> None:

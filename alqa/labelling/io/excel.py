@@ -1,4 +1,4 @@
-"""A batch as an Excel workbook."""
+"""Writing a batch as an Excel workbook, with prompts and drop-downs for the labeller."""
 
 import re
 from pathlib import Path

@@ -16,9 +16,10 @@ from alqa.core.task import Task
 from alqa.data.readers.columns import find_columns, flat, names_for
 from alqa.labelling.io.bilingual import table_attrs
 from alqa.labelling.io.documents import Questions
-from alqa.labelling.io.read_table import Cells, own_rows
+from alqa.labelling.io.ids import free_column
 from alqa.labelling.io.sources import DataSource, key_of, plain, source_of
-from alqa.labelling.io.write_table import as_json
+from alqa.labelling.io.tables import Cells, own_rows
+from alqa.labelling.io.writers import as_json
 from alqa.labelling.messages import log
 
 LABEL_WORDS = ("ans", "answer", "correct", "gold", "impossible", "label", "solution", "truth")
@@ -53,9 +54,7 @@ class ExtraColumns:
         roles = self.task.roles.values()
         ambiguous = {name for role in roles if not role.ranked for name in role.names}
         for name in (name for name in names if name not in hidden):
-            own, taken = name, {*ambiguous, "score", "lead_time", *map(column_name, batch)}
-            while column_name(own) in taken:
-                own = f"{KEPT_AS}{own}"
+            own = free_column(name, [*ambiguous, "score", "lead_time", *batch], KEPT_AS)
             cells = [as_text(found.get(place, {}).get(name)) for place in places]
             batch = batch.assign(**{own: cells})
         batch.attrs |= table_attrs(self.task, self.pool)

@@ -1,8 +1,11 @@
-"""What texts are known by."""
+"""The names by which alqa knows things in users' files: texts' hashes, and its own columns."""
 
 import hashlib
 import re
 import unicodedata
+from collections.abc import Iterable
+
+from alqa.core.cells import column_name
 
 HASH = re.compile(r"\bx[0-9a-f]{15}\b")
 BATCH_COLUMN = "alqa_batch"
@@ -15,3 +18,11 @@ def hash_of(*texts: str) -> str:
     digest = hashlib.sha256(unicodedata.normalize("NFC", joined).encode())
     # The letter keeps a spreadsheet from taking it for a number.
     return f"x{digest.hexdigest()[:15]}"
+
+
+def free_column(name: str, taken: Iterable[object], prefix: str) -> str:
+    """The name, with the prefix as often as it takes to differ from the `taken` ones."""
+    names = {column_name(str(each)) for each in taken}
+    while column_name(name) in names:
+        name = prefix + name
+    return name

@@ -1,4 +1,4 @@
-"""When a model abstains, and what its likelihoods are worth, from out-of-fold predictions."""
+"""Calibration: Platt scaling and the threshold of abstaining, from out-of-fold predictions."""
 
 from dataclasses import replace
 from typing import Self

@@ -13,7 +13,7 @@ from alqa.core.errors import InputError
 from alqa.core.examples import group_numbers
 from alqa.core.predictor import Outputs
 from alqa.core.task import Task
-from alqa.labelling.base import BaseProject, test_examples, training_labels
+from alqa.labelling.base import BaseProject, test_examples
 from alqa.labelling.evaluation.risk_control import DECIMALS
 from alqa.labelling.evaluation.selective_prediction import (
     Confidences,
@@ -21,11 +21,10 @@ from alqa.labelling.evaluation.selective_prediction import (
     TestConfidences,
     check_guarantee,
 )
+from alqa.labelling.io.prediction_input import PredictionInput
 from alqa.labelling.io.sources import DataSource, name_of
 from alqa.labelling.messages import warn_if_constant
-from alqa.labelling.model.prediction_input import PredictionInput
 from alqa.labelling.model.saving import kept_or_trained, warn_of_no_calibration
-from alqa.labelling.model.starting_model import Model
 from alqa.labelling.model.training import TrainedModel, Trainer
 
 
@@ -33,21 +32,20 @@ def predict_table(project: BaseProject, data: DataSource, accuracy: float | None
     ledger = project.ledger()
     if accuracy is not None:
         check_guarantee(accuracy, ledger.task, bool(project.held_out))
-    given = PredictionInput.read(data, ledger)
+    given = PredictionInput.read(data, ledger.task, ledger.tally)
     if accuracy is None:
         ledger.report_problems()
     test = ledger.table([]) if accuracy is None else test_examples(project.held_out, ledger)
     if not given.items:
         raise InputError(f"{name_of(data)}: every text is empty: check that it is the right file")
-    labels, examples = training_labels(ledger), ledger.table(given.items)
-    model = Model.for_labels(project.experiment(), labels)
-    trainer = Trainer(project, model, labels)
+    trainer = Trainer.of(project, ledger, calibrates=True)
+    model, examples = trainer.model, ledger.table(given.items)
     check_fit_for_use(trainer, test)
     model.warn_of_unfair(test)
     # A context may be a whole document, and the first few show the language.
     model.warn_of_losses(examples[:100] if model.task.context else examples, name_of(data))
     trained = kept_or_trained(trainer)
-    if not trained.calibration and (len(labels) or not project.saved.calibration):
+    if not trained.calibration and (ledger.labelled or not project.saved.calibration):
         warn_of_no_calibration(model.task)
     outputs = trained.outputs(examples)
     warn_if_constant(model.task.predictor.predictions(outputs.values), model.task)

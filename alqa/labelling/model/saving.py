@@ -7,18 +7,18 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import yaml
+from jinja2 import Template
 from pydantic_core import to_jsonable_python
 
 from alqa import __version__
 from alqa.core.errors import InputError
 from alqa.core.files import remove, write_json
 from alqa.core.task import Task
-from alqa.labelling.base import BaseProject, training_labels
+from alqa.labelling.base import BaseProject
 from alqa.labelling.messages import FEW_GROUPS, log
 from alqa.labelling.model.cache import fingerprint
 from alqa.labelling.model.calibration import Calibration
 from alqa.labelling.model.metadata import METADATA_FILE, ModelMetadata, own_settings
-from alqa.labelling.model.starting_model import Model
 from alqa.labelling.model.training import TrainedModel, Trainer
 
 CARD_MARK = "Saved by `alqa train`"
@@ -45,10 +45,10 @@ def save_model(project: BaseProject, folder: Path, force: bool, calibrate: bool)
     check_can_save(project.task, folder, force)
     ledger = project.ledger()
     ledger.report_problems()
-    if not len(labels := training_labels(ledger)):
+    if not ledger.labelled:
         raise InputError("no labels to train on: give a file with some filled in")
-    model = Model.for_labels(project.experiment(), labels)
-    trainer = Trainer(project, model, labels, calibrate)
+    trainer = Trainer.of(project, ledger, calibrate)
+    model, labels = trainer.model, trainer.labels
     # A learner that is quick simply trains again.
     trained = trainer.train() if model.task.learner.one_job else kept_or_trained(trainer)
     start = model.experiment.model
@@ -123,60 +123,20 @@ def card_path(folder: Path) -> Path:
 
 
 def card(task: Task, labels: int, seed: int, calibration: Calibration | None) -> str:
-    """It quotes no label, and of a starting folder only the name."""
+    """It quotes no label, and of a starting folder or a learner's file only the name."""
     experiment, start = task.experiment, Path(task.experiment.model).expanduser()
-    header: dict[str, Any] = {"tags": ["alqa", experiment.task]}
-    learner = (experiment.learner and experiment.learner.classifier) or task.learner_name
-    if task.learner.uses_model:
-        header["library_name"] = "transformers"
-        header |= {} if start.is_dir() else {"base_model": experiment.model.partition("@")[0]}
+    model = start.resolve().name if start.is_dir() else experiment.model
+    classifier = experiment.learner and experiment.learner.classifier
     settings = {
         "task": experiment.task,
-        "model": start.resolve().name if start.is_dir() else experiment.model,
-        "learner": Path(learner).name,
+        "model": model if task.learner.uses_model else None,
+        "learner": classifier or Path(task.learner_name).name,
         **own_settings(experiment),
         "precision": experiment.precision,
         "seed": seed,
         "training": experiment.training.model_dump(mode="json", exclude_none=True),
     }
-    settings |= {} if task.learner.uses_model else {"model": None}
-    option = f" --learner {settings['learner']}" if task.learner.plugin else ""
-    # Indented, and not fenced, so that no question can end the block.
     listing = yaml.safe_dump(settings, sort_keys=False, allow_unicode=True, default_flow_style=None)
-    listing = "".join(f"    {line}\n" for line in listing.splitlines())
-    confidence = (
-        f"`confidence` is {task.predictor.meaning}. It was calibrated by Platt scaling on "
-        f"{calibration.examples:,} of the labels, each predicted by a model that had not seen it."
-        if calibration
-        else "`confidence` is the model's own likelihood, and is not calibrated."
-    )
-    if calibration and task.predictor.may_abstain:
-        confidence += (
-            " It gives no answer where the log-odds of that against its best answer exceed "
-            f"{calibration.threshold:g}, a threshold that was chosen on the same predictions."
-        )
-    return f"""\
----
-{yaml.safe_dump(header, sort_keys=False)}---
-
-# A model for the task `{experiment.task}`
-
-{CARD_MARK} (version {__version__}), after training on {labels:,} labelled {task.noun}.
-
-## Use
-
-```sh
-alqa predict FILE --model FOLDER{option} --out filled.xlsx
-alqa evaluate TEST --model FOLDER{option}
-```
-
-{confidence}
-
-## Settings
-
-{listing}
-## Limits
-
-No score is recorded here: measure one with `alqa evaluate`, on a random draw of your own data.
-The licence of the starting model applies, and the weights may reveal what they were trained on.
-"""
+    about = {"task": task, "labels": labels, "calibration": calibration, "version": __version__}
+    template = Template(Path(__file__).with_name("card.md.jinja").read_text("utf-8"))
+    return template.render(about, settings=settings, listing=listing, is_local=start.is_dir())

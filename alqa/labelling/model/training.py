@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 import pyarrow as pa
@@ -10,7 +11,8 @@ import pyarrow as pa
 from alqa.core.examples import group_numbers
 from alqa.core.learner import Learner
 from alqa.core.predictor import Outputs
-from alqa.labelling.base import BaseProject
+from alqa.labelling.annotations.ledger import Ledger
+from alqa.labelling.base import BaseProject, training_labels
 from alqa.labelling.io.ids import hash_of
 from alqa.labelling.messages import FEW_GROUPS
 from alqa.labelling.model.calibration import Calibration
@@ -44,7 +46,15 @@ class Trainer:
     project: BaseProject
     model: Model
     labels: pa.Table
-    calibrates: bool = True
+    calibrates: bool
+
+    @classmethod
+    def of(cls, project: BaseProject, ledger: Ledger, calibrates: bool | None = None) -> Self:
+        """By default it calibrates only if that can change an answer, by making it abstain."""
+        labels = training_labels(ledger)
+        model = Model.for_labels(ledger.task.experiment, labels)
+        may_abstain = model.task.predictor.may_abstain
+        return cls(project, model, labels, may_abstain if calibrates is None else calibrates)
 
     @cached_property
     def folds(self) -> list[np.ndarray]:
@@ -80,10 +90,16 @@ class Trainer:
             return self.project.saved.calibration_for(self.model.task)
         if not self.folds:
             return None
-        learners = cross_validation(self.folds, self.model, self.labels, self.project.seed)
+        learners = self.cross_validation(self.folds)
         outputs = Outputs.joined([self.model.outputs(*each) for each in learners], self.folds)
         left_out = self.labels.take(np.sort(np.concatenate(self.folds)))
         return Calibration.fit(self.model.task, left_out, outputs)
+
+    def cross_validation(self, folds: list[np.ndarray]) -> Iterator[tuple[Learner, pa.Table]]:
+        """For each fold, a learner that was trained on all other labels, and the fold's own."""
+        for rows in folds:
+            others = self.labels.take(np.delete(np.arange(len(self.labels)), rows))
+            yield self.model.trained(others, self.project.seed), self.labels.take(rows)
 
     def train(self) -> TrainedModel:
         seed = self.project.seed
@@ -102,12 +118,3 @@ def folds_of(
     fresh = np.setdiff1d(groups, [] if learnt is None else groups[learnt])
     shuffled = np.random.default_rng(seed).permutation(fresh)
     return [np.flatnonzero(np.isin(groups, shuffled[at::count])) for at in range(count)]
-
-
-def cross_validation(
-    folds: list[np.ndarray], model: Model, labels: pa.Table, seed: int
-) -> Iterator[tuple[Learner, pa.Table]]:
-    """For each fold, a learner that was trained on all other labels, and the fold's own."""
-    for rows in folds:
-        others = np.delete(np.arange(len(labels)), rows)
-        yield model.trained(labels.take(others), seed), labels.take(rows)

@@ -1,4 +1,4 @@
-"""Long texts are labelled a passage at a time: which passages each has left to offer."""
+"""Long texts are labelled a passage at a time. This tracks which passages each has left."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -12,9 +12,8 @@ from alqa.core.extraction import Extraction, PassageId
 from alqa.core.items import Item, Unlabelled
 from alqa.core.task import Task
 from alqa.data.documents.passages import PASSAGE_LENGTH, Document, Passage
-from alqa.data.readers.columns import column_name
 from alqa.labelling.io.documents import DocumentItem, SearchItem
-from alqa.labelling.io.ids import hash_of
+from alqa.labelling.io.ids import free_column, hash_of
 from alqa.labelling.io.sources import key_of
 
 WHOLE_UP_TO = 2
@@ -155,6 +154,5 @@ class PassageIndex:
     def locate(self, batch: pd.DataFrame) -> None:
         """Add each row's `file` and `place`, if any row has one. A field may have those names."""
         files, places = zip(*map(self.where, batch["id"]), strict=True)
-        own = {column_name(name) for name in batch}
         for name, values in {"file": files, "place": places}.items() if any(files) else ():
-            batch[f"alqa_{name}" if name in own else name] = values
+            batch[free_column(name, batch, "alqa_")] = values

@@ -1,17 +1,23 @@
-"""Batches to label: selected by a strategy, or drawn at random for a test set."""
+"""Batches to label: selected by a strategy, or drawn at random for a test set.
+
+In a selection, a long document is represented by its likeliest passage.
+"""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+from tqdm import tqdm
 
 from alqa.core.errors import InputError
 from alqa.core.examples import count_words, group_numbers, take
 from alqa.core.items import Item
+from alqa.core.learner import Learner
 from alqa.core.settings import FULL, RECOMMENDED, Experiment
 from alqa.core.tally import Tally
 from alqa.core.task import Task
@@ -19,16 +25,21 @@ from alqa.labelling.annotations.ledger import Ledger
 from alqa.labelling.base import BaseProject, training_labels
 from alqa.labelling.io.bilingual import table_attrs
 from alqa.labelling.io.extra_columns import ExtraColumns
-from alqa.labelling.io.sources import DataSource, name_of, read_items
+from alqa.labelling.io.sources import DataSource, key_of, name_of, read_items
 from alqa.labelling.messages import log, warn_of_few
 from alqa.labelling.model.forecast import forecast
 from alqa.labelling.model.starting_model import Model
-from alqa.labelling.query.passage_ranking import pick_passages
+from alqa.labelling.query.passages import SplitDocument
 from alqa.loop.checks import check_arms
+from alqa.loop.round import Round
+from alqa.loop.rounds import next_batch
 from alqa.loop.selection import Selector
 from alqa.strategies.catalogue import find_strategy
+from alqa.strategies.machinery.picker import Selection
 
 FALLBACKS = ("margin", "least_confidence", "random")
+CHARACTERS_AT_ONCE = 100_000
+"""Of the passages that the model reads."""
 
 
 def selection_experiment(
@@ -145,3 +156,52 @@ def open_pool(
             f"not {size:,}: lower the size, or widen the pool"
         )
     return unlabelled, others
+
+
+def pick_passages(
+    this: Round, learner: Learner, selector: Selector, ledger: Ledger
+) -> tuple[Round, Selection]:
+    """The picks, and the round whose pool holds the passages that they mean."""
+    if selector.needs(this.task) - {"ids"}:
+        this = with_best_passages(this, this.candidates, learner, ledger)
+        return this, next_batch(this, learner, selector)
+    # Picks that depend on no text spare the model all other documents.
+    picks = next_batch(this, learner, selector)
+    return with_best_passages(this, picks.rows, learner, ledger), picks
+
+
+def with_best_passages(this: Round, rows: np.ndarray, learner: Learner, ledger: Ledger) -> Round:
+    ids = take(this.pool.select(["id"]), rows)["id"].to_pylist()
+    found = zip(rows, map(ledger.passage_index.divided_for, ids), strict=True)
+    if not (texts := {row: divided for row, divided in found if divided}):
+        return this
+    chances = chances_of(list(texts.values()), this, learner, ledger)
+    chosen, keys = [], set()
+    for divided in texts.values():
+        own = np.array(list(islice(chances, len(divided.open))))
+        # The number of missing values that a passage is expected to hold.
+        expected = (own if divided.missing is None else own[:, divided.missing]).sum(axis=1)
+        ranked = [divided.open[at] for at in np.argsort(-expected, kind="stable")]
+        # Documents can share a passage, which one batch should hold once.
+        fresh = (at for at in ranked if key_of(divided.passage(at)) not in keys)
+        chosen.append(divided.passage(next(fresh, ranked[0])))
+        keys.add(key_of(chosen[-1]))
+    order = np.arange(len(this.pool))
+    order[list(texts)] = len(order) + np.arange(len(chosen))
+    return replace(this, pool=take(pa.concat_tables([this.pool, ledger.table(chosen)]), order))
+
+
+def chances_of(
+    texts: list[SplitDocument], this: Round, learner: Learner, ledger: Ledger
+) -> Iterator[np.ndarray]:
+    """(V,) for each open passage in turn, with few passages' tokens in memory at once."""
+    total = sum(len(each.open) for each in texts)
+    assert this.encode
+    passages = (each.passage(at) for each in texts for at in each.open)
+    size = max(1, CHARACTERS_AT_ONCE // ledger.passage_index.length)
+    with tqdm(desc="reading documents", total=total, unit="passage", mininterval=1) as bar:
+        while len(part := ledger.table(islice(passages, size))):
+            encoded = this.encode(this.task.without_labels(part))
+            chances = this.task.predictor.answer_probs(learner, encoded)
+            bar.update(len(part))
+            yield from chances

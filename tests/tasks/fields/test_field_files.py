@@ -11,7 +11,7 @@ from alqa.core.items import Unlabelled
 from alqa.core.settings import describe
 from alqa.core.tally import Tally
 from alqa.labelling.io.sources import read_items
-from alqa.labelling.io.write_batch import write_batch
+from alqa.labelling.io.writers import write_batch
 from alqa.workflow.config.study import load_study
 from tests.support import ROOT
 from tests.tasks.fields.support import QUESTIONS, fields

@@ -1,4 +1,4 @@
-"""A user's own table, with every column and name as it stands, to add predictions to."""
+"""Reading a user's table with every column and name as it stands, to copy those to an output."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
@@ -58,7 +58,7 @@ class Table:
 
 
 def own_table(data: DataSource, task: Task) -> Table | None:
-    """Of an origin that `read_items` has read. None if it is no table, as SQuAD's JSON is not."""
+    """Of a source that `read_items` has read. None if it is no table, as SQuAD's JSON is not."""
     if isinstance(data, pd.DataFrame):
         return Table(data, [f"{name_of(data)}, row {at + 1}" for at in range(len(data))])
     rows = own_rows(data, task)

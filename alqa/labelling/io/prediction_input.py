@@ -1,6 +1,6 @@
 """What `alqa predict` fills in: the items to read, and the table that they stand in."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -8,14 +8,14 @@ import pandas as pd
 
 from alqa.core.cells import column_name
 from alqa.core.items import Item
+from alqa.core.tally import Tally
 from alqa.core.task import Task
-from alqa.labelling.annotations.ledger import Ledger
 from alqa.labelling.io.bilingual import table_attrs
 from alqa.labelling.io.documents import DocumentItem, SearchItem
 from alqa.labelling.io.extra_columns import columns_used
-from alqa.labelling.io.ids import BATCH_COLUMN
-from alqa.labelling.io.read_table import Table, own_table
+from alqa.labelling.io.ids import BATCH_COLUMN, free_column
 from alqa.labelling.io.sources import DataSource, read_items
+from alqa.labelling.io.tables import Table, own_table
 from alqa.labelling.messages import log
 
 KEPT_AS = "input_"
@@ -30,18 +30,17 @@ class PredictionInput:
     """It may have rows that gave no item."""
     rows: list[int]
     """Each item's, in the table."""
-    attrs: dict[str, Any] = field(default_factory=dict)
+    attrs: dict[str, Any]
     """What a translators' format needs to know of the table."""
 
     @classmethod
-    def read(cls, data: DataSource, ledger: Ledger) -> "PredictionInput":
+    def read(cls, data: DataSource, task: Task, tally: Tally) -> "PredictionInput":
         """A row with an empty text is no fault here, as it stays in the table."""
-        tally, task = ledger.tally, ledger.task
         earlier = len(tally.faults)
         items = list(read_items(data, task, tally, inputs_only=True))
         if tally.fatal or not (table := own_table(data, task)):
             table = Table.of((each.place, cells_of(each, task).items()) for each in items)
-            return cls(task, items, table, list(range(len(items))))
+            return cls(task, items, table, list(range(len(items))), table_attrs(task))
         for fault in tally.faults[earlier:]:
             place, is_empty, _ = fault.partition(" is empty: ")
             if is_empty:
@@ -73,17 +72,14 @@ class PredictionInput:
         return columns.set_axis(self.rows).reindex(range(len(self.table.frame)))
 
     def beside(self, added: pd.DataFrame, **attrs: Any) -> pd.DataFrame:
-        # With its stamp, a project would read the table as one more labeller's copy of a batch.
+        # With its tag, a project would read the table as one more labeller's copy of a batch.
         frame, new = self.table.frame, {*map(column_name, added), BATCH_COLUMN}
-        taken, names = new | {column_name(str(name)) for name in frame}, {}
-        for name in frame:
-            if column_name(str(name)) in new:
-                names[name] = f"{KEPT_AS}{name}"
-                while column_name(names[name]) in taken:
-                    names[name] = f"{KEPT_AS}{names[name]}"
-                log.info("the column '%s' is kept as '%s'", name, names[name])
+        clashing = (name for name in frame if column_name(str(name)) in new)
+        names = {name: free_column(str(name), [*new, *frame], KEPT_AS) for name in clashing}
+        for name, kept in names.items():
+            log.info("the column '%s' is kept as '%s'", name, kept)
         table = pd.concat([frame.rename(columns=names), added.set_axis(frame.index)], axis=1)
-        table.attrs = table_attrs(self.task) | self.attrs | attrs
+        table.attrs = self.attrs | attrs
         return table
 
 

@@ -1,0 +1,221 @@
+"""Writing batches and filled tables, in the format that the file's extension names."""
+
+import csv
+import json
+import re
+from collections.abc import Callable, Sequence
+from decimal import Decimal
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from alqa.core.cells import MODEL, guard
+from alqa.core.errors import InputError
+from alqa.core.files import atomic, write_json
+from alqa.core.task import Task
+from alqa.data.bilingual.formats import WRITTEN
+from alqa.labelling.io.bilingual import batch_file, is_bilingual, predictions_file
+from alqa.labelling.io.excel import write_excel
+from alqa.labelling.io.sources import plain
+from alqa.tasks.catalogue import labelling_tasks
+
+NEGATIVE_NUMBER = re.compile(r"-(0|[1-9][0-9]*)(\.[0-9]+)?")
+LONGEST_SHEET = 1_048_575
+"""Excel's rows, under a header."""
+
+
+def write_batch(
+    batch: pd.DataFrame, path: str | Path, *, force: bool = False, pre_annotate: bool = False
+) -> None:
+    """Write a batch for its labellers, in the format that the file's extension names.
+
+    Args:
+        batch: From `Project.select` or `Project.hold_out`.
+        path: A .csv, .tsv, .xlsx or .jsonl file; .json for Label Studio, whose labelling
+            configuration goes beside it as .xml; or .po, .xlf or .tmx for translators.
+        force: Replace the file if it exists.
+        pre_annotate: Show the model's answers in Label Studio, or as translators' drafts.
+
+    Raises:
+        InputError: The file exists, or its format does not fit the batch.
+
+    Example:
+        ```python
+        write_batch(project.select("pool.csv", size=20), "batch-1.xlsx")
+        ```
+    """
+    path = Path(path).expanduser()
+    check_output(path, force, pre_annotate)
+    if path.suffix.lower() == ".json":
+        task = task_of_batch(batch, path)
+        choices = batch.attrs.get("choices", {}).get(task.label_role(), [])
+        view = task.form().asking(batch.attrs.get("questions", {})).view(choices)
+        write_json(path, label_studio_tasks(batch, task, choices, pre_annotate))
+        with atomic(path.with_suffix(".xml")) as scratch:
+            scratch.write_text(view, "utf-8")
+    elif is_bilingual(path):
+        with atomic(path) as scratch:
+            batch_file(batch, path, pre_annotate).save(scratch)
+    else:
+        with atomic(path) as scratch:
+            WRITERS[path.suffix.lower()](batch, scratch)
+
+
+def task_of_batch(batch: pd.DataFrame, path: Path) -> type[Task]:
+    """A project's batch says it in `attrs`. One that was made elsewhere shows it by its columns."""
+    for name, task in labelling_tasks().items():
+        fits = set(task.columns.inputs) <= set(batch.columns)
+        if fits and batch.attrs.get("task", name) == name:
+            return task
+    raise InputError(f"{path}: the batch lacks its task's columns: keep those that it came with")
+
+
+def outputs_of(path: Path) -> list[Path]:
+    return [path, path.with_suffix(".xml")] if path.suffix.lower() == ".json" else [path]
+
+
+def check_output(path: Path, force: bool, pre_annotate: bool = False) -> None:
+    check_format(path, "batch", (*WRITERS, ".json", *WRITTEN))
+    if pre_annotate and path.suffix.lower() in WRITERS:
+        raise InputError(
+            f"{path}: only Label Studio and translators' tools take pre-annotations: "
+            "name a .json file, or one of theirs"
+        )
+    for each in outputs_of(path):
+        check_free(each, force)
+
+
+def check_table_output(path: Path, force: bool) -> None:
+    check_format(path, "table", (*WRITERS, ".parquet", *WRITTEN))
+    check_free(path, force)
+
+
+def check_format(path: Path, what: str, suffixes: Sequence[str]) -> None:
+    if path.suffix.lower() not in suffixes:
+        raise InputError(f"{path}: no format for a {what}: use {', '.join(suffixes)}")
+
+
+def check_free(path: Path, force: bool) -> None:
+    if path.is_dir():
+        raise InputError(f"{path}: is a folder: name a file")
+    if path.exists() and not force:
+        raise InputError(f"{path}: exists: name another, or add --force to replace it")
+
+
+def write_delimited(batch: pd.DataFrame, path: Path, separator: str) -> None:
+    # Without the byte-order mark, Excel does not read UTF-8.
+    with path.open("w", encoding="utf-8-sig", newline="") as file:
+        rows = [batch.columns, *batch.itertuples(index=False)]
+        csv.writer(file, delimiter=separator).writerows(map(guard, row) for row in rows)
+
+
+def write_json_lines(batch: pd.DataFrame, path: Path) -> None:
+    lines = (as_json(row) + "\n" for row in batch.to_dict("records"))
+    path.write_text("".join(lines), "utf-8")
+
+
+WRITERS: dict[str, Callable[[pd.DataFrame, Path], None]] = {
+    ".csv": partial(write_delimited, separator=","),
+    ".tsv": partial(write_delimited, separator="\t"),
+    ".xlsx": write_excel,
+    ".jsonl": write_json_lines,
+}
+
+
+def label_studio_tasks(
+    batch: pd.DataFrame, task: type[Task], choices: list[str], pre_annotate: bool
+) -> list[dict[str, Any]]:
+    questions = batch.attrs.get("questions", {})
+    form = task.form().asking(questions)
+    rows = batch.drop(columns=[task.label_role(), *questions], errors="ignore")
+    # A key called `id` would clash with Label Studio's own.
+    rows = rows.rename(columns={"id": "alqa_id"})
+    hidden = [name for name in rows if name == "score" or str(name).startswith(MODEL)]
+    found = []
+    for row in rows.to_dict("records"):
+        # Labellers see `data`, and not `meta`.
+        meta = {name: row.pop(name) for name in hidden}
+        found.append({"data": row, "meta": meta})
+        if pre_annotate:
+            results = form.suggestions(row, meta, choices)
+            found[-1]["predictions"] = [{"model_version": "alqa", "result": results}]
+    return found
+
+
+def write_table(table: pd.DataFrame, path: str | Path, *, force: bool = False) -> None:
+    """Write a table of results. No text in it becomes a spreadsheet's formula.
+
+    Args:
+        table: Such as that of `Project.predict` or `Project.audit`.
+        path: A .csv, .tsv, .xlsx, .jsonl or .parquet file. Translations also fit .po, .xlf, .tmx.
+        force: Replace the file if it exists.
+
+    Raises:
+        InputError: The file exists, or its format does not fit the table.
+
+    Example:
+        ```python
+        write_table(project.predict("pool.csv"), "filled.xlsx")
+        ```
+    """
+    path = Path(path).expanduser()
+    check_table_output(path, force)
+    suffix = path.suffix.lower()
+    if suffix == ".xlsx" and len(table) > LONGEST_SHEET:
+        raise InputError(f"{path}: Excel holds {LONGEST_SHEET:,} rows: name a .csv file")
+    names = list(map(str, table.columns))
+    rows = [list(map(plain, row)) for row in table.itertuples(index=False, name=None)]
+    with atomic(path) as scratch:
+        if is_bilingual(path):
+            predictions_file(table, path).save(scratch)
+        elif suffix == ".parquet":
+            columns = [as_array(each) for each in zip(*rows, strict=True)]
+            pq.write_table(pa.table(columns, distinct(names)), scratch)
+        elif suffix == ".jsonl":
+            write_json_lines(pd.DataFrame(rows, columns=distinct(names), dtype=object), scratch)
+        else:
+            as_cell = for_excel if suffix == ".xlsx" else for_text
+            cells = [list(map(as_cell, row)) for row in rows]
+            WRITERS[suffix](pd.DataFrame(cells, columns=names, dtype=object), scratch)
+
+
+def distinct(names: list[str]) -> list[str]:
+    """For the formats in which a name cannot repeat."""
+    found: list[str] = []
+    for name in names:
+        while name in found:
+            name += "_"
+        found.append(name)
+    return found
+
+
+def as_json(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False, default=str)
+
+
+def as_array(values: tuple[Any, ...]) -> pa.Array:
+    """A spreadsheet's column may mix numbers and text, and Parquet's may not."""
+    try:
+        return pa.array(values)
+    except (pa.ArrowException, OverflowError):
+        return pa.array([None if each is None else str(each) for each in values])
+
+
+def for_text(value: Any) -> Any:
+    """A negative number is no formula, and needs no guard."""
+    if isinstance(value, str):
+        return Decimal(value) if NEGATIVE_NUMBER.fullmatch(value) else value
+    return as_json(value) if isinstance(value, bool | dict | list) else value
+
+
+def for_excel(value: Any) -> Any:
+    """Excel has no lists, no time zones, and 15 digits to a number."""
+    if isinstance(value, dict | list):
+        return as_json(value)
+    is_long = isinstance(value, int) and abs(value) >= 10**15
+    is_foreign = isinstance(value, bytes) or getattr(value, "tzinfo", None)
+    return str(value) if is_long or is_foreign else value
