@@ -32,7 +32,10 @@ plugins:
           options:
             docstring_style: google
             docstring_section_style: list
+            heading_level: 3
             show_root_heading: true
+            show_labels: false
+            show_attribute_values: false
             show_source: false
             show_bases: false
             members_order: source

@@ -12,6 +12,7 @@ import pandas as pd
 import pytest
 from markdown_it import MarkdownIt
 
+import alqa.labelling
 from tests.support import ROOT
 
 DOCS = sorted(ROOT.glob("docs/*.md"))
@@ -69,6 +70,12 @@ def test_the_index_and_the_sites_menu_name_every_page():
     assert set(DOCS) - {path for path, _ in relative_links(index)} == {index}
     menu = re.findall(r"- ([\w-]+\.md)$", (ROOT / "mkdocs.yml").read_text(), re.MULTILINE)
     assert sorted(menu) == sorted(page.name for page in DOCS)
+
+
+def test_the_reference_has_every_public_name():
+    public = [f"{each.__name__}.{name}" for each in (alqa, alqa.labelling) for name in each.__all__]
+    listed = re.findall(r"^::: (\S+)", (ROOT / "docs/api.md").read_text("utf-8"), re.MULTILINE)
+    assert sorted(listed) == sorted(public)
 
 
 def test_pictures_are_committed_for_the_papers_studies_and_those_that_the_docs_show(committed):
