@@ -51,8 +51,7 @@ MAY_NAME_TASKS = {
     "alqa/tasks/catalogue.py",
     "alqa/core/recommended.py",
     "alqa/data/catalogue.py",  # which task each published source is for
-    "alqa/analysis/upgrade.py",  # these two describe the files of format 1
-    "alqa/workflow/migration/release.py",
+    "alqa/analysis/upgrade.py",  # it describes the files of format 1
 }
 
 

@@ -4,7 +4,9 @@ from collections.abc import Callable
 from pathlib import Path
 from uuid import uuid4
 
+from alqa.core.files import FORMAT
 from alqa.core.plugins import named_files
+from alqa.core.settings import LearnerChoice, Oracle, Strategy
 from alqa.workflow.config.checks import check_study
 from alqa.workflow.config.commit import commit
 from alqa.workflow.config.files import read_study
@@ -14,6 +16,8 @@ from alqa.workflow.config.snapshot import Snapshot
 from alqa.workflow.config.study import AUTO, Study, study_of
 from alqa.workflow.config.workspace import Workspace
 from alqa.workflow.execution.hardware import quickest_precision
+from alqa.workflow.results.migration.adoption import first_format, migrated
+from alqa.workflow.results.migration.release import releases
 from alqa.workflow.results.published import recommended_in
 
 
@@ -25,7 +29,7 @@ def open_study(
     fresh: bool = False,
     quickest: Callable[[], str] = quickest_precision,
 ) -> Workspace:
-    """Checked, and with any results of format 1 taken over.
+    """Checked, and with any results of earlier releases taken over.
 
     `quickest` names the precision for `auto`, where no earlier run decides it.
     """
@@ -34,10 +38,12 @@ def open_study(
     if stored:
         check_owner(path, results, stored.file)
     check_figures_owner(path, figures_dir / path.stem)
+    format = first_format(results)
     stored = stored or Snapshot()
     folders = published_folders(files, figures_dir)
-    meant = recommended_in(folders) | stored.recommended
-    study = study_of(content, path, meant)
+    is_untouched_format_1 = format == 1 and not stored.content  # It had no snapshot.
+    meant = releases()[1].recommended if is_untouched_format_1 else recommended_in(folders)
+    study = study_of(content, path, meant | stored.recommended)
     if is_auto := study.precision == AUTO:
         starts_anew = fresh and not stored.fresh
         earlier = None if starts_anew else stored_precision(stored, results)
@@ -51,25 +57,29 @@ def open_study(
         is_auto=is_auto,
         lanes=stored.lanes if stored.content == content else {},
         published=list(map(str, folders)),
-        files=files_in_options(study),
+        files=named_files([each.options for each in with_options(study)], option_folders(study)),
+        evidence=stored.evidence,
         fresh=(stored.fresh or uuid4().hex) if fresh else None,
         commit=commit(),
     )
     workspace = Workspace(study, data_dir, results_dir, figures_dir, snapshot)
     check_study(workspace)
+    if format < FORMAT:
+        workspace = migrated(workspace, option_folders(study))
+        check_study(workspace)  # against the records that it now finds
     return workspace
 
 
-def files_in_options(study: Study) -> dict[str, list[str]]:
-    """Code may open them from the working folder, from the study's, or from beside itself."""
-    folder, experiments = study.path.parent, study.experiments.values()
-    users = [
-        c for e in experiments for c in (*e.strategies, e.learner, e.oracle) if c and c.options
-    ]
-    homes = {
-        (folder / str(each.use).rpartition(":")[0]).parent for each in users if ":" in str(each.use)
-    }
-    return named_files([each.options for each in users], {Path(), folder, *homes})
+def with_options(study: Study) -> list[Strategy | LearnerChoice | Oracle]:
+    experiments = study.experiments.values()
+    return [c for e in experiments for c in (*e.strategies, e.learner, e.oracle) if c and c.options]
+
+
+def option_folders(study: Study) -> set[Path]:
+    """Code may open a named file from the working folder, the study's, or beside itself."""
+    folder = study.path.parent
+    files = (str(each.use).rpartition(":")[0] for each in with_options(study))
+    return {Path(), folder, *((folder / file).parent for file in files if file)}
 
 
 def published_folders(studies: list[Path], figures_dir: Path) -> list[Path]:

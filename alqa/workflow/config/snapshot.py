@@ -31,6 +31,8 @@ class Snapshot(BaseModel):
     """The figures folders whose runs may be taken as done."""
     files: dict[str, list[str]] = Field(default_factory=dict)
     """The checksums of the files that options name, by the option's value."""
+    evidence: dict[str, list[str]] = Field(default_factory=dict)
+    """By `Run.selector_key`, what a user's strategy read in the rounds of an earlier release."""
     fresh: str | None = None
     """Marks the records of a run that computes everything again, until that has finished."""
     commit: str | None = None

@@ -11,7 +11,8 @@ from alqa.core.settings import FULL, Strategy
 from alqa.loop.catalogue import DESCRIBED
 from alqa.loop.selection import Selector
 from alqa.versions import parts
-from alqa.versions.table import Part
+from alqa.versions.code import digest
+from alqa.versions.table import Part, code_of
 from alqa.workflow.config.study import Setup
 from alqa.workflow.config.workspace import Workspace
 from alqa.workflow.jobs.job import Job
@@ -45,7 +46,16 @@ class Run(SeededJob):
 
     @property
     def needs(self) -> frozenset[str]:
-        return frozenset() if self.is_full else needs_of(self.selector, self.task)
+        """While its code is the same, a strategy gets what an earlier release found it to read."""
+        if self.is_full:
+            return frozenset()
+        needs, pinned = needs_of(self.selector, self.task), self.workspace.snapshot.evidence
+        return needs.intersection(pinned.get(self.selector_key, needs)) if pinned else needs
+
+    @property
+    def selector_key(self) -> str:
+        """Of a user's strategy. Empty once the code of alqa that it imports may read more."""
+        return key_of(self.selector, self.setup)
 
     @property
     def keeps_plane(self) -> bool:
@@ -80,6 +90,13 @@ def selector_of(workspace: Workspace, setup: Setup, strategy: str, filter: str) 
 
 
 needs_of = cache(Selector.needs)
+
+
+@cache
+def key_of(selector: Selector, setup: Setup) -> str:
+    own, versions, edits = code_of(tuple(parts.strategy(selector)))
+    is_as_released = own and not versions and not edits
+    return digest([setup, selector.method.name, selector.filter, own]) if is_as_released else ""
 
 
 @dataclass(frozen=True)

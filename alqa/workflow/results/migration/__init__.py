@@ -1,1 +1,1 @@
-"""Taking over the results that format 1 stored, so that their rounds need not run again."""
+"""Taking over the results that earlier releases stored, so that their rounds need not run again."""

@@ -3,7 +3,7 @@
 import json
 import os
 import shutil
-import tarfile
+import sys
 
 import numpy as np
 import pandas as pd
@@ -13,8 +13,13 @@ from safetensors.numpy import load_file, save_file
 from alqa.core import examples
 from alqa.labelling import Project as Labelling
 from alqa.tasks.qa.learner import Reader
-from tests.support import ROOT, experiment
-from tests.workflow.project import REPORT, Project
+from tests.support import experiment
+from tests.workflow.project import REPORT
+from tests.workflow.results.migration.archives import (
+    checkout_with,
+    follow_the_moved_module,
+    runs_again,
+)
 
 DATA_FILES = ["metrics", "labels", "examples", "plane", "points", "boundaries"]
 WINDOWS = {"length": 64, "overlap": 16}
@@ -22,16 +27,9 @@ WINDOWS = {"length": 64, "overlap": 16}
 
 @pytest.fixture
 def released(tmp_path):
-    project = Project.new(tmp_path / "released")
-    with tarfile.open(ROOT / "tests/workflow/results/migration/format-1.tar.xz") as archive:
-        archive.extractall(project.root, filter="data")
+    project = checkout_with(1, tmp_path / "released")
+    follow_the_moved_module(project)
     return project
-
-
-def runs_again(project):
-    """The folders of the rounds that would be trained."""
-    ends = ("/train", "/trajectory", "/pretrain")
-    return {job.rpartition("/")[0] for job in project.planned() if job.endswith(ends)}
 
 
 def test_a_report_gives_the_same_metrics_and_a_run_keeps_every_round(released):
@@ -102,7 +100,8 @@ def test_results_of_a_reading_that_was_given_up_are_not_taken_over(released):
 
 
 def test_stored_runs_keep_what_recommended_meant_and_say_so(released):
-    released.replace("alqa/tasks/qa/task.py", '"gradient_herding"', '"margin"')
+    released.replace("alqa/core/recommended.py", '"gradient_herding"', '"margin"')
+    assert released.call([sys.executable, "-m", "alqa.versions"]).returncode == 0
     # `top` stays, or its reading of the same file would look like one that was given up.
     study = released.study()
     kept = {name: study["datasets"][name] for name in ("regular", "top")}
