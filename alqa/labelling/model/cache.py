@@ -30,7 +30,11 @@ ENTRY_BYTES = 1_024
 """Roughly, what the database adds to an array."""
 FAILURES = (OSError, ValueError, EOFError, sqlite3.Error, diskcache.Timeout)
 """Of a disk that is full or read-only, or of a damaged cache. Each is a miss."""
-TRAINING = ("alqa.loop.training", "alqa.labelling.model.training")
+TRAINING = (
+    "alqa.loop.training",
+    "alqa.labelling.model.training",
+    "alqa.labelling.model.calibration",
+)
 
 
 class BytesOnly(diskcache.Disk):
