@@ -134,8 +134,9 @@ def card(task: Task, labels: int, seed: int, calibration: Calibration | None) ->
         **own_settings(experiment),
         "precision": experiment.precision,
         "seed": seed,
-        "training": experiment.training.model_dump(mode="json", exclude_none=True),
     }
+    if task.learner.training:
+        settings["training"] = experiment.training.model_dump(mode="json", exclude_none=True)
     listing = yaml.safe_dump(settings, sort_keys=False, allow_unicode=True, default_flow_style=None)
     about = {"task": task, "labels": labels, "calibration": calibration, "version": __version__}
     template = Template(Path(__file__).with_name("card.md.jinja").read_text("utf-8"))
