@@ -111,3 +111,9 @@ def pretraining_key(task: Task) -> str:
         inputs.get(section, {}).pop(name, None)
     inputs = {name: value for name, value in inputs.items() if value != {}}
     return key(experiment.model, pretraining, inputs)
+
+
+def encoder_key(task: Task) -> Any:
+    """An encoder goes by the first built-in learner that has it, as its module may be renamed."""
+    owners = (name for name, each in task.learners.items() if each.encoder == task.learner.encoder)
+    return task.experiment.model, next(owners, task.experiment.learner)

@@ -11,7 +11,7 @@ from alqa.versions import parts
 from alqa.versions.code import digest
 from alqa.versions.table import Part
 from alqa.workflow.config.study import Setup
-from alqa.workflow.config.workspace import Workspace
+from alqa.workflow.config.workspace import Workspace, encoder_key
 from alqa.workflow.jobs.job import DatasetJob, Job
 from alqa.workflow.jobs.pretraining import Pretrain, starting_model
 from alqa.workflow.jobs.sources import FetchModel, SplitData
@@ -28,8 +28,7 @@ class Preparation(DatasetJob):
     @staticmethod
     def differs_by(task: Task) -> Any:
         """What of a learner decides the result."""
-        own = [task.experiment.learner] if "learner" in task.learner.settings else []
-        return task.experiment.model, task.learner.encoder, *own
+        return encoder_key(task)
 
     @classmethod
     def of(cls, workspace: Workspace, setup: Setup) -> Self:
@@ -95,7 +94,7 @@ class Embed(Preparation):
 
     @staticmethod
     def differs_by(task: Task) -> Any:
-        return task.learner.embed
+        return "embeddings"
 
     @property
     def encoder(self) -> FetchModel:

@@ -13,7 +13,7 @@ from safetensors import SafetensorError, safe_open
 from alqa.core.settings import Strategy
 from alqa.versions.code import digest
 from alqa.workflow.config.study import Setup
-from alqa.workflow.config.workspace import Workspace, key, pretraining_key, source_key
+from alqa.workflow.config.workspace import Workspace, encoder_key, key, pretraining_key, source_key
 from alqa.workflow.jobs.job import in_path, read_record
 from alqa.workflow.results.migration.fingerprints import FORMATS, Format1, Step, as_read
 from alqa.workflow.results.migration.release import Release, code_of
@@ -38,20 +38,20 @@ class Walk:
         """By a run's folder, what its strategy read."""
 
     def rename_folders(self) -> None:
-        """Format 1 had other digests in the names of two kinds of folder."""
-        if not isinstance(self.past, Format1):
-            return
-        task, pretraining = self.workspace.tasks[self.setup], self.experiment.pretraining
-        parts = self.experiment.slices + ([pretraining.data] if pretraining else [])
-        names = [
-            *(
-                ("_sources", self.past.source_key(p.source), source_key(p.source, task))
-                for p in parts
-            ),
-            ("_pretrained", self.past.pretraining_key, pretraining_key(task)),
-        ]
-        for kind, *pair in names:
-            old, new = (self.workspace.results / kind / name for name in pair)
+        """The releases had other digests in the names of some folders."""
+        task, experiment, past = self.workspace.tasks[self.setup], self.experiment, self.past
+        moves = {
+            self.data([experiment.model, self.task.encoder]): self.data(encoder_key(task)),
+        }
+        if self.task.embed:
+            moves[self.data(self.task.embed)] = self.embedded.parent
+        if isinstance(past, Format1):
+            sources, pretrained = (self.workspace.results / n for n in ("_sources", "_pretrained"))
+            pretraining = [experiment.pretraining.data] if experiment.pretraining else []
+            for name in (part.source for part in experiment.slices + pretraining):
+                moves[sources / past.source_key(name)] = sources / source_key(name, task)
+            moves[pretrained / past.pretraining_key] = pretrained / pretraining_key(task)
+        for old, new in moves.items():
             if old.exists() and not new.exists():
                 old.rename(new)
 
@@ -72,7 +72,7 @@ class Walk:
         """What a first training followed."""
         experiment, top_layers = self.experiment, self.experiment.training.top_layers
         model = self.model(experiment.model)
-        path = self.data([experiment.model, self.task.encoder]) / "tokenise.json"
+        path = self.data(encoder_key(self.workspace.tasks[self.setup])) / "tokenise.json"
         tokens = self.check(path, Step("tokenise"), split, model)
         if experiment.pretraining:
             source = self.source(experiment.pretraining.data.source)
@@ -152,7 +152,7 @@ class Walk:
 
     @property
     def embedded(self) -> Path:
-        return self.data(self.task.embed) / "embed.json"
+        return self.data("embeddings") / "embed.json"
 
     def released(self, path: Path) -> dict[str, Any] | None:
         record = read_record(path) or {}
