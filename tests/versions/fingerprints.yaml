@@ -121,7 +121,7 @@ stage tokenise:
   qa/_data/tokenise: 997863bad74045c9
   texts-more/_data/tokenise: 411d83a04fb821db
   texts-own/_data/tokenise: 84b37754de7ef412
-  texts/_data-d56ff6c8/tokenise: 639d71f71f568031
+  texts/_data-0e02ba1a/tokenise: 639d71f71f568031
   translation-more/_data/tokenise: 84e357d2e9e30c48
   translation/_data/tokenise: 480538a43dbbe853
 stage tokenise_pretraining:
