@@ -21,7 +21,7 @@ BINS = 10
 
 
 @dataclass(frozen=True)
-class Outcome:
+class RunResult:
     """Shares of the draws, but for the mean share of the work that is `saved`."""
 
     promised: float
@@ -31,7 +31,7 @@ class Outcome:
     saved: float
 
 
-def simulate(population: pd.DataFrame, accuracy: float, size: int, draws: int) -> Outcome:
+def simulate(population: pd.DataFrame, accuracy: float, size: int, draws: int) -> RunResult:
     rng, members = np.random.default_rng(0), list(population.groupby("group").indices.values())
     confidence, right = population.confidence.to_numpy(), population.right.to_numpy()
     has_value = population.has_value.to_numpy(bool)
@@ -48,7 +48,7 @@ def simulate(population: pd.DataFrame, accuracy: float, size: int, draws: int) -
         fails = (own.sum() < accuracy * len(own) for own in (right[kept], right[file][kept[file]]))
         return promise.threshold is not None, *fails, promise.saved
 
-    return Outcome(*np.mean([once() for _ in range(draws)], axis=0))
+    return RunResult(*np.mean([once() for _ in range(draws)], axis=0))
 
 
 def calibration_error(confidence: pd.Series, right: pd.Series) -> float:

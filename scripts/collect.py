@@ -12,5 +12,5 @@ with working_on(Collect) as work:
         with naming(workspace, collection.missing[0]["dataset"]):
             raise changed_meanwhile()
     collection.write(workspace.figures)
-    collection.settle_run_files()
+    collection.remove_duplicate_runs()
     work.facts = work.job.checksums(DATA_FILES)

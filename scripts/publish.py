@@ -2,11 +2,11 @@
 
 from alqa.workflow.execution.runner import changed_meanwhile, working_on
 from alqa.workflow.jobs.publish import Publish
-from alqa.workflow.results.run_summary import summed_up
+from alqa.workflow.results.run_summary import summarise
 
 with working_on(Publish) as work:
     job = work.job
-    run = summed_up(job)
+    run = summarise(job)
     if not run or len(run.about.rounds) <= job.rounds:
         raise changed_meanwhile()
     work.facts["file"] = run.write(job.place_in(job.workspace.figures)).name

@@ -77,7 +77,7 @@ def run(overrides: dict[str, Any], passed_on: list[str]) -> int:
     is_known = "studies" in config or not elsewhere
     studies = checked_studies(config) if is_known else []
     if not options and not all(Draw(each).is_current() for each in studies):
-        hooks.start_warm(studies)  # It loads while Snakemake does.
+        hooks.start_fork_server(studies)  # It loads while Snakemake does.
     started = time.time()
     status = launch(config, options, closed_by_caller=bool(studies))
     if status:

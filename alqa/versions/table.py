@@ -5,7 +5,10 @@ committed with those versions, and `make versions` writes it. A file with anothe
 edited, and counts as a version of its own.
 """
 
+import json
+import subprocess
 from functools import cache
+from importlib import metadata
 from pathlib import Path
 from typing import NamedTuple
 
@@ -63,3 +66,21 @@ def todays_hashes() -> dict[str, str]:
     files = [*PACKAGE.rglob("*.py"), *HOME.glob("scripts/*.py"), *drawing_files()]
     found = {str(shipped_name(path)): parse(path).hash for path in files if not is_wiring(path)}
     return dict(sorted(found.items()))
+
+
+@cache
+def commit() -> str | None:
+    """The commit that this alqa is, if known. With "+edited" if the code differs from it."""
+    try:
+        if not (HOME / ".git").exists():
+            origin = metadata.distribution("alqa").read_text("direct_url.json") or "{}"
+            return json.loads(origin).get("vcs_info", {}).get("commit_id")
+        edited = git("status", "--porcelain", "--", "alqa", "scripts")
+        return git("rev-parse", "HEAD") + ("+edited" if edited else "")
+    except (OSError, subprocess.CalledProcessError, metadata.PackageNotFoundError):
+        return None
+
+
+def git(*arguments: str) -> str:
+    command = ["git", "--no-optional-locks", *arguments]
+    return subprocess.check_output(command, cwd=HOME, text=True, stderr=subprocess.DEVNULL).strip()

@@ -27,7 +27,7 @@ def opened(folder, study):
 def run_study(folder, study):
     """All but the drawing. Returns the workspace, and the jobs that did their work."""
     workspace = opened(folder, study)
-    jobs, due = report.jobs(workspace)[:-1], report.unsettled(workspace)
+    jobs, due = report.jobs(workspace)[:-1], report.pending(workspace)
     for job in reversed(jobs):
         if job in due:
             lost = {each for each in job.temporary_inputs() if not each.exists()}

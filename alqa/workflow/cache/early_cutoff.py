@@ -67,7 +67,7 @@ def take_outputs(job: Job) -> None:
 
 def restored(job: Job) -> dict[str, Any] | None:
     """The job's earlier record, if its outputs still hold and are in place again."""
-    if not (record := holding_record(job)) or not can_be_spared(job):
+    if not (record := matching_record(job)) or not can_be_skipped(job):
         return None
     take_outputs(job)
     # Snakemake wants every output, and no job will read these.
@@ -78,26 +78,26 @@ def restored(job: Job) -> dict[str, Any] | None:
 
 
 @cache
-def can_be_spared(job: Job) -> bool:
-    if not (record := holding_record(job)):
+def can_be_skipped(job: Job) -> bool:
+    if not (record := matching_record(job)):
         return False
     lost = {path for path in job.outputs() if not (kept(job) / path.name).exists()}
     lost |= {job.folder / name for name in record.get("hollow", [])}
     if not lost <= set(job.temporary_outputs()):
         return False
-    return not lost or all(map(can_be_spared, job.readers()))
+    return not lost or all(map(can_be_skipped, job.readers()))
 
 
 @cache
-def holding_record(job: Job) -> dict[str, Any] | None:
+def matching_record(job: Job) -> dict[str, Any] | None:
     """The kept record, if the job would now have the same cause."""
     if not (record := read_record(kept(job) / job.record.name)):
         return None
-    upstream = [foreseen_outcome(each) for each in job.upstream()]
+    upstream = [expected_outcome(each) for each in job.upstream()]
     return record if all(upstream) and record.get("cause") == job.fingerprint(upstream) else None
 
 
-def foreseen_outcome(job: Job) -> str:
+def expected_outcome(job: Job) -> str:
     """Empty where it cannot be told. A job has nothing kept once it has run."""
-    record = holding_record(job) or (None if kept(job).exists() else job.stored())
+    record = matching_record(job) or (None if kept(job).exists() else job.stored())
     return (record or {}).get("outcome", "")

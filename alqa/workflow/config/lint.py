@@ -9,7 +9,7 @@ from alqa.tasks.catalogue import all_keys
 from alqa.workflow.config.study import Study
 
 
-def surprises(study: Study) -> list[str]:
+def lint(study: Study) -> list[str]:
     lines: list[str] = []
     for name, own in study.content["datasets"].items():
         written = override(study.content, own or {})
@@ -34,7 +34,7 @@ def surprises(study: Study) -> list[str]:
             if each.name != use and each.name in STRATEGIES:
                 role = ", and every arm is compared with it" if each.name == "random" else ""
                 lines.append(f"the strategy named '{each.name}' runs {use}{role}: rename it")
-    return list(dict.fromkeys(lines))
+    return [f"{study.path}: {line}" for line in dict.fromkeys(lines)]
 
 
 def numbers_of_words(written: Any, read: Any, place: str = "") -> Iterator[str]:

@@ -1,24 +1,31 @@
 """From a study's file, and what is stored under its name, to the workspace of a command."""
 
+from collections import Counter
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from uuid import uuid4
 
-from alqa.core.files import FORMAT
+from alqa.core.files import FORMAT, read_json
 from alqa.core.plugins import named_files
 from alqa.core.settings import LearnerChoice, Oracle, Strategy
+from alqa.tasks.catalogue import task_of
+from alqa.versions.table import commit
 from alqa.workflow.config.checks import check_study
-from alqa.workflow.config.commit import commit
 from alqa.workflow.config.files import read_study
 from alqa.workflow.config.ownership import as_owner, check_figures_owner, check_owner, is_shipped
-from alqa.workflow.config.precision import on_this_hardware, published_precision, stored_precision
 from alqa.workflow.config.snapshot import Snapshot
 from alqa.workflow.config.study import AUTO, Study, study_of
 from alqa.workflow.config.workspace import Workspace
 from alqa.workflow.execution.hardware import quickest_precision
+from alqa.workflow.jobs.publish import RUNS_FOLDER
 from alqa.workflow.results.migration.adoption import first_format, migrated
 from alqa.workflow.results.migration.release import releases
 from alqa.workflow.results.published import recommended_in
+from alqa.workflow.results.run_file import read_about
+
+DEFAULT_PRECISION = "fp32"
+WITH_A_MODEL = ("train.json", "trajectory.json", "pretrain.json")
 
 
 def open_study(
@@ -98,3 +105,29 @@ def published_folders(studies: list[Path], figures_dir: Path) -> list[Path]:
         for home in homes:
             folders.setdefault((home / path.stem).resolve(), home / path.stem)
     return list(folders.values())
+
+
+def stored_precision(stored: Snapshot, results: Path) -> str | None:
+    """That of the last run here, unless no model has computed anything yet."""
+    if not stored.content or not any(any(results.rglob(name)) for name in WITH_A_MODEL):
+        return None
+    written = stored.content.get("precision", DEFAULT_PRECISION)
+    return stored.precision or (None if written == AUTO else written)
+
+
+def published_precision(folders: list[Path]) -> str | None:
+    """An earlier folder wins; in one, the report, as runs of other settings may lie beside it."""
+    for folder in folders:
+        with suppress(OSError, ValueError, LookupError, TypeError):
+            datasets = read_json(folder / "study.json")["datasets"]
+            return next(iter(datasets.values()))["settings"]["precision"]
+        runs = sorted(folder.glob(f"{RUNS_FOLDER}/**/seed-*.npz"))
+        if used := Counter(read_about(path).identity["precision"] for path in runs):
+            return used.most_common(1)[0][0]
+    return None
+
+
+def on_this_hardware(study: Study, quickest: Callable[[], str]) -> str:
+    learners = (task_of(each).learner for each in study.experiments.values())
+    is_read = any("precision" in (*each.settings, *each.decoding) for each in learners)
+    return quickest() if is_read else DEFAULT_PRECISION

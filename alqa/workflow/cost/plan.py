@@ -15,7 +15,7 @@ from alqa.workflow.execution.progress import duration
 from alqa.workflow.execution.threads import Allocation
 from alqa.workflow.jobs.job import Job
 from alqa.workflow.jobs.publish import runs
-from alqa.workflow.jobs.report import jobs, unsettled
+from alqa.workflow.jobs.report import jobs, pending
 from alqa.workflow.jobs.sources import FetchModel, FetchSource, SplitData
 
 COUNTS = ("data set", "arms", "runs", "trainings", "scoring passes", "jobs done")
@@ -26,7 +26,7 @@ RECORD_BYTES = 3_000
 
 
 def summary(workspace: Workspace, threads: int | None = None, gpu: str | None = None) -> str:
-    study, left, cores = workspace.study, unsettled(workspace), hardware.cores()
+    study, left, cores = workspace.study, pending(workspace), hardware.cores()
     guessed = measure_data(left)
     allocation = Allocation([workspace], cores, threads, on_gpu=True if gpu else None)
     forecast = Forecast(allocation, 1e12 * teraflops_of(gpu, study.precision) if gpu else None)
@@ -101,5 +101,5 @@ def downloads(workspace: Workspace, left: Iterable[Job]) -> dict[Path, float]:
 
 def disk_needed(workspace: Workspace) -> dict[Path, float]:
     """The bytes that the rest of a study adds, by folder, with one run under way."""
-    measure_data(left := unsettled(workspace))
+    measure_data(left := pending(workspace))
     return downloads(workspace, left) | {workspace.results_dir: sum(kept_and_live(left))}

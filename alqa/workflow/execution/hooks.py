@@ -10,24 +10,22 @@ from tempfile import TemporaryFile
 from alqa.core.errors import InputError, prefixed
 from alqa.core.files import remove
 from alqa.workflow.cache import early_cutoff
-from alqa.workflow.config.lint import surprises
+from alqa.workflow.config.lint import lint
 from alqa.workflow.config.workspace import Workspace
 from alqa.workflow.execution import fork_server, hardware, messages
 from alqa.workflow.execution.locking import JOBS_ARE_LOCAL, lock
 from alqa.workflow.execution.threads import branch_counts
-from alqa.workflow.jobs.report import Collect, Draw, ReportJob, jobs, outdated, unsettled
+from alqa.workflow.jobs.report import Collect, Draw, ReportJob, jobs, outdated, pending
 from alqa.workflow.jobs.sources import FetchSource
-from alqa.workflow.results.published import news
+from alqa.workflow.results.published import reuse_notices
 
 MOST_CHANGES = 8
 
 
 def announce(studies: Iterable[Workspace]) -> None:
     for workspace in studies:
-        warnings = (
-            f"warning: {workspace.study.path}: {line}" for line in surprises(workspace.study)
-        )
-        for line in (*warnings, *news(workspace), *changes(workspace)):
+        warnings = (f"warning: {line}" for line in lint(workspace.study))
+        for line in (*warnings, *reuse_notices(workspace), *changes(workspace)):
             print(prefixed(line), file=sys.stderr)
 
 
@@ -63,13 +61,13 @@ def start(studies: Iterable[Workspace], is_local: bool, is_forced: bool) -> None
         if is_forced or workspace.snapshot.fresh:
             remove(early_cutoff.all_kept(workspace))
         else:
-            at_stake = unsettled(workspace)
+            at_stake = pending(workspace)
             early_cutoff.keep(at_stake)
             for job in set(jobs(workspace)) - at_stake:
                 early_cutoff.discard(job)
     if is_local:
         os.environ[JOBS_ARE_LOCAL] = "1"
-        start_warm(studies)
+        start_fork_server(studies)
         warn_of_an_idle_gpu(studies)
 
 
@@ -79,7 +77,7 @@ def warn_of_an_idle_gpu(studies: Iterable[Workspace]) -> None:
             messages.note_warning(workspace, f"the GPU stays idle, as {hardware.no_working_gpu()}")
 
 
-def start_warm(studies: Iterable[Workspace]) -> None:
+def start_fork_server(studies: Iterable[Workspace]) -> None:
     fork_server.start(any(job.imports_torch for workspace in studies for job in jobs(workspace)))
 
 
@@ -95,7 +93,7 @@ def check_writable(figures: Path) -> None:
 def finish(studies: Iterable[Workspace], keep_temporary: bool) -> None:
     """Remove what finished studies no longer need. Snakemake misses some of it after a crash."""
     for workspace in studies:
-        if not unsettled(workspace):
+        if not pending(workspace):
             workspace.snapshot.model_copy(update={"fresh": None, "lanes": {}}).write(
                 workspace.results
             )
@@ -111,7 +109,7 @@ def report_so_far(workspace: Workspace, with_old_versions: bool = False) -> Path
     from alqa.workflow.results.data_files import Collection
 
     collection = Collection(workspace, with_old_versions)
-    if not collection.outcomes:
+    if not collection.results:
         return None
     folder = workspace.figures
     if collection.would_lose_rounds(folder):
@@ -121,7 +119,7 @@ def report_so_far(workspace: Workspace, with_old_versions: bool = False) -> Path
     check_writable(folder)
     collection.write(folder)
     if folder == workspace.figures:
-        collection.settle_run_files()
+        collection.remove_duplicate_runs()
     draw(folder)
     return folder
 
@@ -148,8 +146,7 @@ def show_failures(studies: Iterable[Workspace], since: float = 0) -> None:
 
 
 def warnings_of(workspace: Workspace, since: float = 0) -> list[str]:
-    doubts = [f"{workspace.study.path}: {line}" for line in surprises(workspace.study)]
-    return doubts + messages.read(workspace, messages.WARNINGS, since)
+    return lint(workspace.study) + messages.read(workspace, messages.WARNINGS, since)
 
 
 def show_results(workspace: Workspace, folder: Path | None = None) -> None:

@@ -9,7 +9,7 @@ from alqa.workflow.config.workspace import Workspace
 from alqa.workflow.cost.estimates import estimate
 from alqa.workflow.execution import hardware
 from alqa.workflow.jobs.job import Job
-from alqa.workflow.jobs.report import unsettled
+from alqa.workflow.jobs.report import pending
 from alqa.workflow.jobs.runs import Run
 from alqa.workflow.jobs.start import Full, SeededJob
 
@@ -39,7 +39,7 @@ def branch_counts(workspace: Workspace) -> dict[str, int]:
     A thread count decides the last bits of a training, so a run that goes on after a crash keeps
     the counts that it began with.
     """
-    due = {branch(job) for job in unsettled(workspace) if job.runs_model}
+    due = {branch(job) for job in pending(workspace) if job.runs_model}
     return dict(Counter(each[0] for each in due if each) | Counter(workspace.snapshot.lanes))
 
 

@@ -17,7 +17,7 @@ from alqa.workflow.jobs.pretraining import FindLeaks
 from alqa.workflow.jobs.rounds import Select, Train
 from alqa.workflow.jobs.runs import RUN, Run, Trajectory
 from alqa.workflow.jobs.start import Full
-from alqa.workflow.results.identity import identity
+from alqa.workflow.results.run_identity import identity
 
 RUNS_FOLDER = "runs"
 

@@ -1,4 +1,4 @@
-"""Every job of a study."""
+"""The jobs that end a study, and from them the list of all its jobs."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -79,12 +79,13 @@ def jobs(workspace: Workspace) -> list[Job]:
     return jobs_behind([Draw(workspace)])
 
 
+@cache
 def outdated(workspace: Workspace) -> dict[Job, list[str]]:
-    """The finished jobs that must run again, each with what has changed in its own recipe."""
+    """At a command's start: the finished jobs that must run again, with their own changes."""
     return {job: job.changes() for job in jobs(workspace) if job.must_run_again()}
 
 
-def unsettled(workspace: Workspace) -> set[Job]:
+def pending(workspace: Workspace) -> set[Job]:
     """The jobs that have yet to run, or to run again, and all that follow them."""
     found: set[Job] = set()
     for job in jobs(workspace):

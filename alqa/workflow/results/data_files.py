@@ -14,12 +14,12 @@ from alqa.analysis.csv_files import read_csv, write_csv
 from alqa.core.files import atomic, remove, write_json
 from alqa.workflow.config.workspace import Workspace
 from alqa.workflow.jobs.publish import runs
-from alqa.workflow.results.identity import is_same
+from alqa.workflow.results.data_rows import dataset_rows
 from alqa.workflow.results.illustrations import illustrations
-from alqa.workflow.results.outcomes import Outcome, key, outcomes
 from alqa.workflow.results.provenance import describe_study
-from alqa.workflow.results.rows import dataset_rows
 from alqa.workflow.results.run_file import read_about
+from alqa.workflow.results.run_identity import is_same
+from alqa.workflow.results.run_results import RunResult, key, run_results
 
 ARM = ["dataset", "learner", "strategy", "filter"]
 RUN = [*ARM, "seed", "round"]
@@ -45,20 +45,20 @@ class Collection:
     """A run that is outdated only by a part's version is shown, and marked."""
 
     @cached_property
-    def by_dataset(self) -> dict[str, list[Outcome]]:
+    def by_dataset(self) -> dict[str, list[RunResult]]:
         return {
-            name: list(outcomes(self.workspace, name, self.with_old_versions))
+            name: list(run_results(self.workspace, name, self.with_old_versions))
             for name in self.workspace.study.datasets
         }
 
     @property
-    def outcomes(self) -> list[Outcome]:
+    def results(self) -> list[RunResult]:
         return list(chain(*self.by_dataset.values()))
 
     @cached_property
     def missing(self) -> list[dict[str, Any]]:
         """The unfinished runs, each with the first round that it lacks."""
-        reached = {each.run: len(each.content.about.rounds) for each in self.outcomes}
+        reached = {each.run: len(each.content.about.rounds) for each in self.results}
         return [
             {"dataset": run.dataset, **key(run), "round": reached.get(run, 0)}
             for run in runs(self.workspace)
@@ -97,10 +97,10 @@ class Collection:
             write_csv(table[[each for each in order if each not in unused]].round(DECIMALS), path)
         write_json(folder / "study.json", about)
 
-    def settle_run_files(self) -> None:
+    def remove_duplicate_runs(self) -> None:
         """Of a finished run's copies, leave the one in the report. Other settings' runs stay."""
         figures = self.workspace.figures
-        for each in self.outcomes:
+        for each in self.results:
             if each.is_finished:
                 place = each.run.place_in(figures)
                 own = place.with_name(each.file.name) if each.file else each.content.write(place)

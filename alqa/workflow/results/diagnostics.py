@@ -5,15 +5,15 @@ from itertools import combinations
 from statistics import mean
 
 from alqa.analysis.formatting import arm_name
-from alqa.workflow.results.outcomes import Outcome
+from alqa.workflow.results.run_results import RunResult
 
 MOST_SHARED = 0.1
 """Beyond chance. docs/statistics.md has the false verdicts that sharing brings."""
 
 
-def doubts(outcomes: list[Outcome]) -> list[str]:
+def diagnose(results: list[RunResult]) -> list[str]:
     by_learner = defaultdict(list)
-    for each in outcomes:
+    for each in results:
         if each.is_finished and not each.run.is_full:
             by_learner[each.run.learner].append(each)
     return [
@@ -24,12 +24,12 @@ def doubts(outcomes: list[Outcome]) -> list[str]:
     ]
 
 
-def shared_picks(outcomes: list[Outcome]) -> str | None:
+def shared_picks(results: list[RunResult]) -> str | None:
     batches = defaultdict(list)
-    for each in outcomes:
+    for each in results:
         name = arm_name(each.run.strategy, each.run.filter)
         batches[name].append(set(each.content.about.rounds[1].picks))
-    pool, shares = outcomes[0].content.about.data["facts"]["pool"], []
+    pool, shares = results[0].content.about.data["facts"]["pool"], []
     for name, seeds in batches.items():
         pairs = list(combinations(seeds, 2))
         share = mean(len(a & b) / len(a) for a, b in pairs) if pairs else 0
@@ -37,15 +37,15 @@ def shared_picks(outcomes: list[Outcome]) -> str | None:
             shares.append(f"{name} ({share:.0%})")
     if not shares:
         return None
-    fix = "lower" if outcomes[0].run.experiment.pool_per_seed else "set"
+    fix = "lower" if results[0].run.experiment.pool_per_seed else "set"
     return (
         f"the seeds of an arm share their first picks: {', '.join(shares)}. That batch's luck does "
         f"not average out, so the intervals hold for this pool only: {fix} pool_per_seed"
     )
 
 
-def one_constant(outcomes: list[Outcome]) -> str | None:
-    constants = {each.content.about.rounds[-1].constant for each in outcomes}
+def one_constant(results: list[RunResult]) -> str | None:
+    constants = {each.content.about.rounds[-1].constant for each in results}
     if len(constants) > 1 or None in constants:
         return None
     return (

@@ -11,9 +11,9 @@ from alqa.loop.outputs import read_arrays
 from alqa.loop.trajectory import kept_each_round
 from alqa.workflow.jobs.publish import Publish
 from alqa.workflow.jobs.rounds import Select
-from alqa.workflow.results.finished_rounds import finished_rounds
-from alqa.workflow.results.outcomes import Outcome
-from alqa.workflow.results.rows import Rows
+from alqa.workflow.results.data_rows import Rows
+from alqa.workflow.results.run_results import RunResult
+from alqa.workflow.results.run_summary import finished_rounds
 
 EXAMPLES, EXAMPLE_CHARACTERS = 3, 300
 PLANE_POINTS = 400
@@ -23,14 +23,14 @@ PLANE_POINTS = 400
 FILES = ("examples", "plane", "points", "boundaries")
 
 
-def illustrations(outcomes: list[Outcome]) -> Rows:
+def illustrations(results: list[RunResult]) -> Rows:
     """Rows for the data files, by the files' names."""
     has_points = False
-    for outcome in outcomes:
-        run = outcome.run
+    for result in results:
+        run = result.run
         if run.is_full or (run.filter, run.seed_value) != ("none", run.experiment.seeds[0]):
             continue
-        for name, frame in from_its_report(outcome) if outcome.is_reused else from_its_rounds(run):
+        for name, frame in from_its_report(result) if result.is_reused else from_its_rounds(run):
             if name != "points":
                 yield name, frame.assign(learner=run.learner, strategy=run.strategy)
             elif not has_points:
@@ -38,9 +38,9 @@ def illustrations(outcomes: list[Outcome]) -> Rows:
                 yield name, frame
 
 
-def from_its_report(outcome: Outcome) -> Rows:
+def from_its_report(result: RunResult) -> Rows:
     """A published run holds no text and no candidates, but the report beside it may."""
-    run, file = outcome.run, outcome.file
+    run, file = result.run, result.file
     folder = next(
         Path(each)
         for each in run.workspace.snapshot.published

@@ -9,21 +9,21 @@ from alqa.workflow.config.ownership import as_owner
 from alqa.workflow.config.workspace import Workspace
 from alqa.workflow.jobs.publish import runs
 from alqa.workflow.jobs.sources import SplitData
-from alqa.workflow.results.diagnostics import doubts
-from alqa.workflow.results.identity import strategy_hash
-from alqa.workflow.results.outcomes import Outcome
+from alqa.workflow.results.diagnostics import diagnose
+from alqa.workflow.results.run_identity import strategy_hash
+from alqa.workflow.results.run_results import RunResult
 
 OWN = {"model", "training", "learner"}
 """What learners differ in."""
 
 
 def describe_study(
-    workspace: Workspace, outcomes: dict[str, list[Outcome]], missing: list[dict[str, Any]]
+    workspace: Workspace, results: dict[str, list[RunResult]], missing: list[dict[str, Any]]
 ) -> dict[str, Any]:
     study = workspace.study
     versions = defaultdict(set)
-    for outcome in (each for own in outcomes.values() for each in own):
-        for package, found in outcome.content.about.maker.versions.items():
+    for result in (each for own in results.values() for each in own):
+        for package, found in result.content.about.maker.versions.items():
             versions[package].update(found)
     return {
         "format": FORMAT,
@@ -35,13 +35,13 @@ def describe_study(
         "versions": {package: ", ".join(sorted(versions[package])) for package in sorted(versions)},
         "missing": missing,
         "metric_example": metric_example(workspace),
-        "datasets": {
-            name: describe_dataset(workspace, name, own) for name, own in outcomes.items()
-        },
+        "datasets": {name: describe_dataset(workspace, name, own) for name, own in results.items()},
     }
 
 
-def describe_dataset(workspace: Workspace, dataset: str, outcomes: list[Outcome]) -> dict[str, Any]:
+def describe_dataset(
+    workspace: Workspace, dataset: str, results: list[RunResult]
+) -> dict[str, Any]:
     task = SplitData(workspace, dataset).task
     experiment, metrics = task.experiment, task.metrics
     learners = {
@@ -52,7 +52,7 @@ def describe_dataset(workspace: Workspace, dataset: str, outcomes: list[Outcome]
     ran = [each.use for each in experiment.strategies if each.is_recommended]
     hashes = {run.strategy: strategy_hash(run) for run in runs(workspace, dataset)}
     # Those that ran here come last, and so have the last word.
-    data = [each.content.about.data for each in sorted(outcomes, key=lambda o: not o.is_reused)]
+    data = [each.content.about.data for each in sorted(results, key=lambda o: not o.is_reused)]
     return {
         "settings": experiment.model_dump(mode="json", exclude=OWN if learners else None),
         "learners": learners or None,
@@ -66,7 +66,7 @@ def describe_dataset(workspace: Workspace, dataset: str, outcomes: list[Outcome]
         "models": {name: value for each in data for name, value in each["models"].items()},
         "sources": {name: value for each in data for name, value in each["sources"].items()},
         "facts": data[-1]["facts"] if data else None,
-        "warnings": doubts(outcomes),
+        "warnings": diagnose(results),
     }
 
 

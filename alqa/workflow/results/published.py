@@ -8,8 +8,8 @@ from alqa.core.settings import RECOMMENDED
 from alqa.workflow.cache.fingerprint import Recipe
 from alqa.workflow.config.workspace import Workspace
 from alqa.workflow.jobs.publish import RUNS_FOLDER, Publish, runs
-from alqa.workflow.results.identity import is_same
 from alqa.workflow.results.run_file import About, read_about
+from alqa.workflow.results.run_identity import is_same
 
 
 @cache
@@ -49,7 +49,7 @@ def recommended_in(folders: list[Path]) -> dict[str, str]:
     return meant
 
 
-def news(workspace: Workspace) -> list[str]:
+def reuse_notices(workspace: Workspace) -> list[str]:
     """What a user should know before the run starts."""
     taken, planned = reused(workspace), list(runs(workspace))
     lines = []

@@ -31,7 +31,7 @@ class Cost(BaseModel):
     hardware: str
 
 
-class RoundFacts(BaseModel):
+class RoundSummary(BaseModel):
     picks: list[str]
     """Ids, in order. `full` lists none."""
     labelled: int
@@ -44,7 +44,7 @@ class RoundFacts(BaseModel):
     costs: list[Cost]
 
 
-class Maker(BaseModel):
+class Provenance(BaseModel):
     commit: str
     hardware: str
     versions: dict[str, list[str]]
@@ -59,12 +59,12 @@ class About(BaseModel):
     """The hashes of the files of alqa that had been edited."""
     recommended: tuple[str, str] | None
     """The task, and the strategy that `recommended` stood for."""
-    maker: Maker
+    maker: Provenance
     data: dict[str, Any]
     """The models, the sources and the facts of the split."""
     examples: str
     """A digest of the ids of the pool and the test set, in order."""
-    rounds: list[RoundFacts]
+    rounds: list[RoundSummary]
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,26 +1,45 @@
 """From the files of a run's finished rounds to all that a report needs of them."""
 
 from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 
 from alqa.analysis.baselines import label_texts
 from alqa.core import examples
+from alqa.core.files import read_json
 from alqa.core.task import Task
+from alqa.loop.outputs import read_arrays, read_rows
+from alqa.loop.round import Round
 from alqa.versions.code import digest
 from alqa.workflow.jobs.job import Job, jobs_behind
 from alqa.workflow.jobs.preparation import Tokenise
 from alqa.workflow.jobs.publish import Publish
+from alqa.workflow.jobs.rounds import Train
+from alqa.workflow.jobs.runs import Trajectory
 from alqa.workflow.jobs.sources import FetchModel, FetchSource
+from alqa.workflow.jobs.start import Full, Start
 from alqa.workflow.results.baselines import baseline_arrays
-from alqa.workflow.results.finished_rounds import FinishedRound, finished_rounds
-from alqa.workflow.results.identity import identity
-from alqa.workflow.results.run_file import About, Cost, Maker, RoundFacts, RunFile
+from alqa.workflow.results.run_file import About, Cost, Provenance, RoundSummary, RunFile
+from alqa.workflow.results.run_identity import identity
 
 
-def summed_up(run: Publish) -> RunFile | None:
+@dataclass(frozen=True)
+class FinishedRound:
+    rows: np.ndarray
+    """Of the pool, that this round labelled."""
+    filter_ran_out: int
+    predictions: dict[str, list[str]]
+    """For the test set and, in some tasks, the pool."""
+    costs: list[dict[str, Any]]
+
+
+def summarise(run: Publish) -> RunFile | None:
     """As far as the run has got; None before round 0."""
     if not run.split.is_current():
         return None
@@ -57,7 +76,7 @@ def values_marked(task: Task, labelled: pa.Table) -> int:
     return sum(bool(value) for column in columns.values() for value in column)
 
 
-def maker(run: Publish, records: dict[Job, dict[str, Any]]) -> Maker:
+def maker(run: Publish, records: dict[Job, dict[str, Any]]) -> Provenance:
     """The commit and the hardware are those of the run's own rounds."""
     versions = defaultdict(set)
     for record in records.values():
@@ -65,7 +84,7 @@ def maker(run: Publish, records: dict[Job, dict[str, Any]]) -> Maker:
             versions[package].add(version)
     ended = [records[job] for job in run.endings if job in records]
     own = ended[1:] or ended
-    return Maker(
+    return Provenance(
         commit=", ".join(sorted({each["commit"] for each in own if each.get("commit")})),
         hardware="; ".join(sorted({each["hardware"] for each in own})),
         versions={package: sorted(versions[package]) for package in sorted(versions)},
@@ -92,7 +111,7 @@ def data(run: Publish, records: dict[Job, dict[str, Any]], test: pa.Table) -> di
     }
 
 
-def round_facts(run: Publish, rounds: list[FinishedRound], pool: pa.Table) -> list[RoundFacts]:
+def round_facts(run: Publish, rounds: list[FinishedRound], pool: pa.Table) -> list[RoundSummary]:
     task = run.task
     labelled = examples.take(pool, np.concatenate([each.rows for each in rounds]))
     words = np.r_[0, examples.count_words(labelled, task.columns).cumsum()]
@@ -108,7 +127,7 @@ def round_facts(run: Publish, rounds: list[FinishedRound], pool: pa.Table) -> li
         count += len(each.rows)
         predicted = set(each.predictions["test"])
         found.append(
-            RoundFacts(
+            RoundSummary(
                 picks=picks,
                 labelled=count,
                 words=int(words[count]) if task.columns.texts else None,
@@ -119,3 +138,68 @@ def round_facts(run: Publish, rounds: list[FinishedRound], pool: pa.Table) -> li
             )
         )
     return found
+
+
+def finished_rounds(run: Publish, parts: dict[str, pa.Table]) -> Iterator[FinishedRound]:
+    """From round 0, up to the first round that is missing or outdated."""
+    ids = parts["test"]["id"].to_pylist()
+    for job in run.endings:
+        if not job.is_current():
+            return
+        if isinstance(job, Trajectory):
+            yield from trajectory_rounds(job)
+            return
+        by_id = read_json(job.folder / "predictions.json")
+        predictions = {"test": [by_id[each] for each in ids]}
+        costs = [cost(job, "train", shared=isinstance(job, Start))]
+        if isinstance(job, Train):
+            picks = read_picks(job.select.picks)
+            scores = [
+                *job.select.scores,
+                *filter(None, [job.select.embed if job.round == 1 else None]),
+            ]
+            costs += [cost(each, "score", shared=job.round == 1) for each in scores]
+            costs += [cost(job.select, "select")]
+            yield FinishedRound(
+                picks.row.to_numpy(), picks.filter_ran_out.sum(), predictions, costs
+            )
+        elif isinstance(job, Full):
+            initial = read_rows(job.start.picks)
+            rest = Round(run.experiment, parts["pool"], initial, run.seed_value, 1).rest
+            yield FinishedRound(rest, 0, predictions, costs)
+        else:
+            yield FinishedRound(read_rows(run.start.picks), 0, predictions, costs)
+
+
+def trajectory_rounds(run: Trajectory) -> Iterator[FinishedRound]:
+    arrays = read_arrays([run.folder / "rounds.npz"], run.task.predicts)
+    by_round = [
+        {part: arrays[part][number].tolist() for part in arrays}
+        for number in range(len(arrays["test"]))
+    ]
+    yield FinishedRound(read_rows(run.folder / "initial.csv"), 0, by_round[0], [])
+    picks = read_picks(run.folder / "selected.csv")
+    # A step's seconds are summed over the rounds, and stand under the last.
+    steps = read_json(run.record)["facts"]["steps"]
+    costs = [cost(run, step) | {"seconds": round(seconds, 3)} for step, seconds in steps.items()]
+    for number, predictions in enumerate(by_round[1:], 1):
+        batch = picks[picks["round"] == number]
+        last = number == len(by_round) - 1
+        yield FinishedRound(
+            batch.row.to_numpy(), batch.filter_ran_out.sum(), predictions, costs if last else []
+        )
+
+
+def read_picks(path: Path) -> pd.DataFrame:
+    picks = pd.read_csv(path, usecols=lambda name: name in ("row", "round", "filter_ran_out"))
+    return picks if "filter_ran_out" in picks else picks.assign(filter_ran_out=False)
+
+
+def cost(job: Job, step: str, shared: bool = False) -> dict[str, Any]:
+    record = read_json(job.record)
+    return {
+        "step": step,
+        "seconds": record["seconds"],
+        "shared": shared,
+        "hardware": record["hardware"],
+    }

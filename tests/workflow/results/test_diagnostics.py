@@ -11,7 +11,7 @@ import pytest
 
 from alqa.cli import main
 from alqa.tasks.neural.hub import download
-from alqa.workflow.config.lint import surprises
+from alqa.workflow.config.lint import lint
 from alqa.workflow.config.study import study_of
 from alqa.workflow.config.workspace import Workspace
 from alqa.workflow.jobs.publish import runs
@@ -41,11 +41,9 @@ STUDY = TINY | {"datasets": {"one": TINY["datasets"]["regular"]}}
     ],
 )
 def test_a_surprising_value_is_told_how_it_was_read(keys, warning):
-    (line,) = surprises(study_of(STUDY | keys, Path("a.yaml")))
+    (line,) = lint(study_of(STUDY | keys, Path("a.yaml")))
     assert line.startswith(warning)
-    assert not surprises(
-        study_of(STUDY | {"seeds": 0, "keep_last_checkpoint": True}, Path("a.yaml"))
-    )
+    assert not lint(study_of(STUDY | {"seeds": 0, "keep_last_checkpoint": True}, Path("a.yaml")))
 
 
 def refusal(*arguments):

@@ -16,7 +16,7 @@ from alqa.workflow.config.files import read_study
 from alqa.workflow.config.study import study_of
 from alqa.workflow.config.workspace import Workspace
 from alqa.workflow.jobs.publish import runs
-from alqa.workflow.results.identity import identity, is_same
+from alqa.workflow.results.run_identity import identity, is_same
 from tests.workflow.project import REPORT, Project
 
 MINE = "def pick(evidence):\n    return -evidence.probs.max(axis=1)\n"

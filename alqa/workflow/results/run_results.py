@@ -10,11 +10,11 @@ from alqa.workflow.config.workspace import Workspace
 from alqa.workflow.jobs.publish import Publish, runs
 from alqa.workflow.results.published import reused, same_runs
 from alqa.workflow.results.run_file import RunFile, read_about
-from alqa.workflow.results.run_summary import summed_up
+from alqa.workflow.results.run_summary import summarise
 
 
 @dataclass(frozen=True, eq=False)
-class Outcome:
+class RunResult:
     run: Publish
     content: RunFile
     file: Path | None
@@ -31,7 +31,7 @@ def key(run: Publish) -> dict[str, Any]:
     return names | {"seed": run.seed_value}
 
 
-def outcomes(workspace: Workspace, dataset: str, with_old_versions: bool) -> Iterator[Outcome]:
+def run_results(workspace: Workspace, dataset: str, with_old_versions: bool) -> Iterator[RunResult]:
     """Of the runs that have got as far as round 0."""
     first = None
     for run in runs(workspace, dataset):
@@ -41,19 +41,19 @@ def outcomes(workspace: Workspace, dataset: str, with_old_versions: bool) -> Ite
         elif not file and with_old_versions and not run.endings[-1].is_current():
             old = (path for path in same_runs(run) if read_about(path).parts != run.code.versions)
             is_reused = bool(file := next(old, None))
-        if content := RunFile.read(file) if file else summed_up(run):
-            outcome = Outcome(run, content, file, is_reused)
-            check_comparable(outcome, first := first or outcome)
-            yield outcome
+        if content := RunFile.read(file) if file else summarise(run):
+            result = RunResult(run, content, file, is_reused)
+            check_comparable(result, first := first or result)
+            yield result
 
 
-def check_comparable(outcome: Outcome, first: Outcome) -> None:
+def check_comparable(result: RunResult, first: RunResult) -> None:
     """Other code may have divided the same data otherwise, or have measured other things."""
     lacks = any(
-        f"statistics.{name}" not in outcome.content.arrays for name in outcome.run.task.metrics
+        f"statistics.{name}" not in result.content.arrays for name in result.run.task.metrics
     )
-    if lacks or outcome.content.about.examples != first.content.about.examples:
-        file = outcome.file if outcome.is_reused else first.file
+    if lacks or result.content.about.examples != first.content.about.examples:
+        file = result.file if result.is_reused else first.file
         raise InputError(
             f"{file}: has other examples or metrics than the study's other runs: "
             "run the study with --fresh"

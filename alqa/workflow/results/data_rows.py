@@ -13,8 +13,8 @@ from alqa.analysis.groups import Groups
 from alqa.analysis.savings import savings_by_round
 from alqa.core.settings import Experiment
 from alqa.workflow.results.baselines import baseline_rows
-from alqa.workflow.results.outcomes import Outcome, key
 from alqa.workflow.results.published import code_changes
+from alqa.workflow.results.run_results import RunResult, key
 
 Rows = Iterator[tuple[str, pd.DataFrame]]
 """By the file's name."""
@@ -24,16 +24,16 @@ PLAIN_RIVAL = "likely_answer"
 """Where a study has this arm, savings are also measured against it."""
 
 
-def dataset_rows(outcomes: list[Outcome]) -> Rows:
-    if not outcomes:
+def dataset_rows(results: list[RunResult]) -> Rows:
+    if not results:
         return
-    first = outcomes[0]
+    first = results[0]
     resamplers = {
         name: Resampler.of_groups(metric, first.content.arrays[f"groups.{metric.on}"])
         for name, metric in first.run.task.metrics.items()
     }
-    finished: dict[str, dict[tuple[str, str], list[tuple[Outcome, Scores]]]] = defaultdict(dict)
-    for each in outcomes:
+    finished: dict[str, dict[tuple[str, str], list[tuple[RunResult, Scores]]]] = defaultdict(dict)
+    for each in results:
         scores = {
             name: np.array(list(map(resampler.scores, each.content.arrays[f"statistics.{name}"])))
             for name, resampler in resamplers.items()
@@ -60,7 +60,7 @@ def dataset_rows(outcomes: list[Outcome]) -> Rows:
         if len(by_learner) > 1:
             yield "learners", compare_learners(by_learner, groups=groups).assign(metric=name)
 
-    ended = [(each.run, each.content) for each in outcomes if each.is_finished]
+    ended = [(each.run, each.content) for each in results if each.is_finished]
     yield from (("baselines", rows) for rows in baseline_rows(first.run.task, ended))
 
 
@@ -74,7 +74,7 @@ def saving_rows(
                 yield pd.DataFrame(rows)
 
 
-def curves(arm: list[tuple[Outcome, Scores]], metric: str) -> Curves:
+def curves(arm: list[tuple[RunResult, Scores]], metric: str) -> Curves:
     run = arm[0][0].run
     seeds = np.array([each.run.seed_value for each, _ in arm])
     by_seed = [labels_of(each) for each, _ in arm]
@@ -88,21 +88,21 @@ def curves(arm: list[tuple[Outcome, Scores]], metric: str) -> Curves:
     return Curves(run.strategy, run.filter, seeds, spent, scores[..., 0], scores[..., 1:], efforts)
 
 
-def labels_of(outcome: Outcome) -> pd.DataFrame:
+def labels_of(result: RunResult) -> pd.DataFrame:
     """What the run had labelled by each round."""
     counted = {"labelled", "words", "contexts", "filter_ran_out"}
     labels = pd.DataFrame(
-        key(outcome.run) | {"round": number} | facts.model_dump(include=counted)
-        for number, facts in enumerate(outcome.content.about.rounds)
+        key(result.run) | {"round": number} | facts.model_dump(include=counted)
+        for number, facts in enumerate(result.content.about.rounds)
     ).astype({"words": "Int64", "contexts": "Int64"})
-    if "values" in outcome.content.arrays:
-        labels["values"] = pd.array(outcome.content.arrays["values"], "Int64")
+    if "values" in result.content.arrays:
+        labels["values"] = pd.array(result.content.arrays["values"], "Int64")
     return labels
 
 
-def run_rows(outcome: Outcome, scores: Scores) -> Rows:
-    run, about = outcome.run, outcome.content.about
-    labels = labels_of(outcome)
+def run_rows(result: RunResult, scores: Scores) -> Rows:
+    run, about = result.run, result.content.about
+    labels = labels_of(result)
     yield "labels", labels
     for name, values in scores.items():
         yield (
@@ -116,7 +116,7 @@ def run_rows(outcome: Outcome, scores: Scores) -> Rows:
     ]
     yield "costs", pd.DataFrame(costs).assign(**key(run), precision=run.experiment.precision)
     made = {
-        "origin": "published" if outcome.is_reused else "local",
+        "origin": "published" if result.is_reused else "local",
         "alqa": ", ".join(about.maker.versions.get("alqa", [])),
         "commit": about.maker.commit,
         "hardware": about.maker.hardware,
