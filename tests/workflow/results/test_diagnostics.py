@@ -42,7 +42,7 @@ STUDY = TINY | {"datasets": {"one": TINY["datasets"]["regular"]}}
 )
 def test_a_surprising_value_is_told_how_it_was_read(keys, warning):
     (line,) = lint(study_of(STUDY | keys, Path("a.yaml")))
-    assert line.startswith(warning)
+    assert line.startswith(f"a.yaml: {warning}")
     assert not lint(study_of(STUDY | {"seeds": 0, "keep_last_checkpoint": True}, Path("a.yaml")))
 
 
