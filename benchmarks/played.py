@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from alqa.core.items import Item
-from alqa.core.tally import Tally
+from alqa.core.items import Issues, Item
 from alqa.labelling import Project
 from alqa.labelling.io.sources import LoadedItems, key_of, read_items
 from alqa.tasks.catalogue import task_of
@@ -41,7 +40,7 @@ class Case:
         )
 
         def read(file: Path) -> list[Item]:
-            found = read_items(file, task, Tally())
+            found = read_items(file, task, Issues())
             items = list({key_of(each): each for each in found if each.is_labelled}.values())
             return random.Random(0).sample(items, len(items))
 

@@ -10,7 +10,7 @@ from itertools import cycle, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from alqa.core.tally import Tally
+from alqa.core.items import Issues
 from alqa.labelling import Project
 from alqa.labelling.io.sources import read_items
 from alqa.tasks.catalogue import task_of
@@ -22,7 +22,7 @@ SIZES = (10_000, 100_000)
 
 def write_pool(source: str, size: int, path: Path) -> None:
     """The source's questions over and over, numbered so that no two texts are the same."""
-    items = list(read_items(source, task_of(Project().experiment()), Tally(), inputs_only=True))
+    items = list(read_items(source, task_of(Project().experiment()), Issues(), inputs_only=True))
     with path.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file)
         writer.writerow(["question", "context"])

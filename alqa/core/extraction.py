@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-MARK = re.compile(r"(.+)#(x[0-9a-f]{15}):([1-9]\d*)/([1-9]\d*)", re.DOTALL)
+PASSAGE_ID = re.compile(r"(.+)#(x[0-9a-f]{15}):([1-9]\d*)/([1-9]\d*)", re.DOTALL)
 
 
 class PassageId(NamedTuple):
@@ -21,7 +21,7 @@ class PassageId(NamedTuple):
 
     @classmethod
     def of(cls, own_id: str | None) -> "PassageId | None":
-        match = MARK.fullmatch(own_id or "")
+        match = PASSAGE_ID.fullmatch(own_id or "")
         return cls(match[1], match[2], int(match[3]), int(match[4])) if match else None
 
     @property

@@ -1,7 +1,9 @@
-"""An item is an example as a file has it: labelled, skipped or still pending."""
+"""What reading a file gives: items, which are labelled, skipped or pending, and issues."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from datetime import date, time, timedelta
 from enum import Enum
 from typing import Any, NamedTuple
@@ -13,14 +15,14 @@ FORMULA_ERRORS = ("#NAME?", "#VALUE!", "#REF!", "#N/A", "#DIV/0!", "#ERROR!")
 TRUE = ("true", "t", "yes", "y", "on", "1", "1.0")
 FALSE = ("false", "f", "no", "n", "off", "0", "0.0")
 MAX_CHARACTERS = 1_000_000
-"""Of one text."""
+"""The longest text that is accepted."""
 
 
 class Unlabelled(Enum):
     PENDING = "pending"
     SKIPPED = "skipped"
     UNUSABLE = "unusable"
-    """Its label has a fault, which the tally holds."""
+    """Its label has a fault, which is among the `Issues`."""
 
 
 Label = dict[str, Any] | Unlabelled
@@ -46,17 +48,17 @@ class Item:
         }
 
 
-class Entry(NamedTuple):
+class RawItem(NamedTuple):
     """What becomes an item, once its inputs are checked and its label is read."""
 
     place: str
     id: str | None
     inputs: dict[str, str]
     read_label: Callable[[], Label]
-    """It may raise, without the place."""
+    """It may raise an `InputError`, which does not name the place yet."""
 
 
-class Formatted(float):
+class FormattedNumber(float):
     """A number in a workbook, whose `str` is what its cell shows: 50% for 0.5."""
 
     code: str
@@ -80,7 +82,9 @@ def text(cell: Any) -> str:
     """A number as it was typed, as far as that is known."""
     if cell is None or cell != cell:  # NaN is how pandas writes an empty cell
         return ""
-    is_whole = isinstance(cell, float) and cell.is_integer() and not isinstance(cell, Formatted)
+    is_whole = (
+        isinstance(cell, float) and cell.is_integer() and not isinstance(cell, FormattedNumber)
+    )
     return str(int(cell)) if is_whole else str(cell)
 
 
@@ -101,3 +105,37 @@ def typed_label(cell: Any) -> str:
     if isinstance(cell, dict | list):
         raise InputError(f"{cell!r:.60} is not text: give one label as text")
     return text(cell)
+
+
+@dataclass
+class Issues:
+    """What a reader has to report: counts by the reason in plain words, and lines by place."""
+
+    dropped: Counter[str] = field(default_factory=Counter)
+    repaired: Counter[str] = field(default_factory=Counter)
+    warned: Counter[str] = field(default_factory=Counter)
+    """Kept as they stand, though they may be mistakes."""
+    notes: list[str] = field(default_factory=list)
+    """One for each repair and warning."""
+    faults: list[str] = field(default_factory=list)
+    """One for each row that cannot be used."""
+    fatal: list[str] = field(default_factory=list)
+    """One for each file that cannot be read to its end, where several are read."""
+    columns: set[str] = field(default_factory=set)
+    """The names of the columns that were read."""
+
+    def repair(self, place: str, what: str, kind: str) -> None:
+        self.repaired[kind] += 1
+        self.notes.append(f"{place}: {what}")
+
+    def warn(self, place: str, what: str, kind: str) -> None:
+        self.warned[kind] += 1
+        self.notes.append(f"{place}: {what}")
+
+    @contextmanager
+    def collecting(self, place: str) -> Iterator[None]:
+        """Go on after a row's fault, so that all of a file's are reported in one go."""
+        try:
+            yield
+        except InputError as error:
+            self.faults.append(f"{place}: {error}")

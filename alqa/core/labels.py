@@ -3,20 +3,62 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pyarrow as pa
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from alqa.core.errors import InputError
-from alqa.core.items import Entry, Item, Label
-from alqa.core.records import Result
-from alqa.core.tally import Tally
+from alqa.core.items import Issues, Item, Label, RawItem
 
 Corrupter = Callable[[Mapping[str, Any], np.random.Generator], dict[str, Any]]
 """From a labelled example to a wrong label for it."""
 DRAWS = 100
-"""Of labels, among which to find a wrong one."""
+"""How many labels are drawn in search of a wrong one."""
+
+
+class JsonObject(BaseModel):
+    """An object of a JSON format. Keys that are not declared are ignored."""
+
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    @classmethod
+    def of(cls, value: Any, place: str, layout: str) -> Self:
+        try:
+            return cls.model_validate(value)
+        except ValidationError as error:
+            fault = error.errors()[0]
+            key = "".join(f"[{k}]" if isinstance(k, int) else f".{k}" for k in fault["loc"])
+            problem = "missing" if fault["type"] == "missing" else fault["msg"]
+            parts = (place, key.lstrip("."), problem, layout)
+            raise InputError(": ".join(filter(None, parts))) from None
+
+
+class ResultValue(JsonObject):
+    """What a labeller marked, typed or chose."""
+
+    start: int | None = None
+    end: int | None = None
+    """Exclusive. Both count code points; some older exports count UTF-16 units."""
+    text: str | list[str] | None = None
+    """A span's text, which may be absent or trimmed, or a list of the texts that were typed."""
+    labels: list[str] = Field(default_factory=list)
+    """The names that a span was marked with."""
+    choices: list[str] = Field(default_factory=list)
+
+
+class AnnotationResult(JsonObject):
+    """One entry of the `result` list of an annotation in Label Studio."""
+
+    type: str = ""
+    value: ResultValue = ResultValue()
+
+
+def typed_texts(results: list[AnnotationResult]) -> list[str]:
+    return [
+        text for each in results if isinstance(each.value.text, list) for text in each.value.text
+    ]
 
 
 class Labels(ABC):
@@ -25,23 +67,23 @@ class Labels(ABC):
     def __init__(self, experiment: Any) -> None:
         self.experiment = experiment
 
-    def in_cells(self, cells: Mapping[str, Any], place: str, tally: Tally) -> Label:
+    def in_cells(self, cells: Mapping[str, Any], place: str, issues: Issues) -> Label:
         """From a row's cells, by role. A task whose formats are not "items" needs none."""
         raise NotImplementedError
 
     def in_annotation(
-        self, results: list[Result], inputs: dict[str, str], place: str, tally: Tally
+        self, results: list[AnnotationResult], inputs: dict[str, str], place: str, issues: Issues
     ) -> Label:
         """From what one person submitted in Label Studio."""
         raise NotImplementedError
 
-    def in_document(self, content: Any, path: Path, tally: Tally) -> Iterator[Entry]:
+    def in_document(self, content: Any, path: Path, issues: Issues) -> Iterator[RawItem]:
         """From a JSON file in a layout of the task's own."""
         raise InputError(f"{path}: not a list of objects: save one for each item")
 
     def in_lines(
-        self, first: Any, lines: Iterable[tuple[str, Any]], tally: Tally
-    ) -> Iterator[Entry] | None:
+        self, first: Any, lines: Iterable[tuple[str, Any]], issues: Issues
+    ) -> Iterator[RawItem] | None:
         """The same for JSON Lines; None unless their `first` shows such a layout."""
         return None
 
@@ -76,14 +118,14 @@ class Labels(ABC):
         """Items with the same inputs are one item, unless this differs."""
         return ""
 
-    def usable(self, examples: pa.Table, tally: Tally) -> pa.Table:
+    def usable(self, examples: pa.Table, issues: Issues) -> pa.Table:
         """Those of a source's examples that a study keeps."""
         return examples
 
     def check(self, examples: pa.Table) -> None:  # noqa: B027
         """Refuse examples that the experiment, as it is set, cannot use."""
 
-    def doubts(self, pool: pa.Table, test: pa.Table) -> dict[str, int]:
+    def flaws_of_test_set(self, pool: pa.Table, test: pa.Table) -> dict[str, int]:
         """How many test examples have each flaw."""
         return {}
 

@@ -7,7 +7,7 @@ from langcodes import Language
 WRITTEN_AS = {"nb": "no"}
 
 
-def understood(code: str) -> Language | None:
+def parse_language(code: str) -> Language | None:
     """`de`, `de_DE`, `deu_Latn` and `>>deu<<` are one language, as are `ar` and `arb`."""
     try:
         return Language.get(code.strip("<>")).prefer_macrolanguage()
@@ -16,12 +16,12 @@ def understood(code: str) -> Language | None:
 
 
 def is_language(code: str) -> bool:
-    return bool((language := understood(code)) and language.is_valid())
+    return bool((language := parse_language(code)) and language.is_valid())
 
 
 def language_of(code: str) -> str:
     """Its shortest name, with no script or country."""
-    language = getattr(understood(code), "language", None) or code
+    language = getattr(parse_language(code), "language", None) or code
     return WRITTEN_AS.get(language, language)
 
 
@@ -29,12 +29,12 @@ def code_among(codes: Collection[str], asked: str) -> str | None:
     """The one for that language. Of several, that in the script asked for, or in the usual one."""
     if exact := next((code for code in codes if code.strip("<>") == asked.strip("<>")), None):
         return exact
-    if not (wanted := understood(asked)):
+    if not (wanted := parse_language(asked)):
         return None
     script = wanted.maximize().script
 
     def fit(code: str) -> tuple[bool, bool, bool]:
-        own = understood(code)
+        own = parse_language(code)
         assert own
         return own.script == script, own.script is None, own.territory == wanted.territory
 

@@ -28,7 +28,7 @@ Encoder = Callable[[pa.Table], pa.Table]
 
 
 @dataclass(frozen=True)
-class Role:
+class ColumnRole:
     """What a column of a user's table can hold."""
 
     names: tuple[str, ...]
@@ -40,7 +40,7 @@ class Role:
     """It keeps the white space around it, which offsets count."""
 
 
-ID = Role(("alqa_id", "id", "qid", "question_id", "sentence_id"), ranked=True)
+ID = ColumnRole(("alqa_id", "id", "qid", "question_id", "sentence_id"), ranked=True)
 
 
 class Task:
@@ -73,7 +73,7 @@ class Task:
     # Its files
     formats: ClassVar[str] = "items"
     """A family in `alqa.data.formats`."""
-    ROLES: ClassVar[dict[str, Role]] = {}
+    ROLES: ClassVar[dict[str, ColumnRole]] = {}
     """The first label is the cell that a labeller fills in."""
     labels_code: ClassVar[str]
     """A subclass of `Labels`."""
@@ -141,7 +141,7 @@ class Task:
         return None
 
     @property
-    def roles(self) -> dict[str, Role]:
+    def roles(self) -> dict[str, ColumnRole]:
         return {"id": ID, **self.ROLES}
 
     @property
@@ -229,7 +229,7 @@ class Task:
         return resolve_name(self.learner.code)(self.experiment, base, checkpoint, seed)
 
     @property
-    def describes(self) -> tuple[str, ...]:
+    def model_free_evidence(self) -> tuple[str, ...]:
         """Evidence that is read off the examples, with no model."""
         return (
             *("ids", "round", "labelled_labels"),
@@ -239,4 +239,4 @@ class Task:
 
     @property
     def evidence(self) -> set[str]:
-        return self.learner.evidence.union(self.describes)
+        return self.learner.evidence.union(self.model_free_evidence)

@@ -100,7 +100,7 @@ def splits_word(text: str, at: int) -> bool:
     )
 
 
-def gist(text: str) -> str:
+def canonical_form(text: str) -> str:
     """The same for labels that differ only in case, articles, spaces and mere punctuation."""
     plain = folded(text).translate(TYPED_AS)
     return MEANINGLESS.sub(lambda match: (match[1] or "").strip(), plain) or plain.strip()

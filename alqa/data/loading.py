@@ -15,7 +15,7 @@ from alqa.core import examples
 from alqa.core.cells import column_name
 from alqa.core.errors import InputError
 from alqa.core.examples import Columns
-from alqa.core.tally import Tally
+from alqa.core.items import Issues
 from alqa.data import download
 from alqa.data.readers.columns import unused_names
 from alqa.data.readers.records import refuse_file_names
@@ -30,29 +30,29 @@ def store(source: Source, out: Path) -> dict[str, Any]:
         raise InputError(f"source '{source.name}' cannot be downloaded: {source.advice}")
     if source.download:
         download.ensure(source.files[0], source.download)
-    tally = Tally()
-    parts = with_ids(import_module(source.reader).read(source, tally), source)
-    parts = (source.task.labels.usable(part, tally) for part in parts)
+    issues = Issues()
+    parts = with_ids(import_module(source.reader).read(source, issues), source)
+    parts = (source.task.labels.usable(part, issues) for part in parts)
     parts = (part for part in parts if len(part))
-    parts = without_faults(parts, source, tally)
+    parts = without_faults(parts, source, issues)
     first = next(parts, None)
     if first is None:
         raise InputError(
             f"{place_of(source)}: holds no examples with labels: check that it is the right file"
         )
     for name in source.task.oracle_columns.values() if source.for_oracle else ():
-        if column_name(name) not in tally.columns:
+        if column_name(name) not in issues.columns:
             raise InputError(f"{place_of(source)}: no column '{name}': correct oracle.column")
     examples.write(out, first.schema, chain([first], parts))
     return {
         "examples": len(examples.read(out)),
         "checksum": source.fingerprint(),
         "credit": source.credit,
-        "dropped": dict(+tally.dropped),
-        "repaired": dict(+tally.repaired),
-        "warnings": [f"{source.name}: {counted(n, doubt)}" for doubt, n in (+tally.doubted).items()]
-        + unused_names(source.named_columns, tally.columns)
-        + ([] if source.download else tally.faults),
+        "dropped": dict(+issues.dropped),
+        "repaired": dict(+issues.repaired),
+        "warnings": [f"{source.name}: {counted(n, doubt)}" for doubt, n in (+issues.warned).items()]
+        + unused_names(source.named_columns, issues.columns)
+        + ([] if source.download else issues.faults),
     }
 
 
@@ -61,15 +61,15 @@ def counted(count: int, claim: str) -> str:
     return f"in one case, {claim}" if count == 1 else f"{count:,} {claim}"
 
 
-def without_faults(parts: Iterable[pa.Table], source: Source, tally: Tally) -> Iterator[pa.Table]:
+def without_faults(parts: Iterable[pa.Table], source: Source, issues: Issues) -> Iterator[pa.Table]:
     """Raise all of a source's faults at its end, which is before its file is put in place."""
     yield from parts
     # The user cannot mend a published file: its checksum would change.
-    if tally.faults and not (source.download or source.task.experiment.reading.skip_unusable):
+    if issues.faults and not (source.download or source.task.experiment.reading.skip_unusable):
         if items := getattr(import_module(source.reader), "items", None):
-            refuse_file_names(items(source, Tally()), place_of(source), source.task)
-        raise InputError("\n".join(tally.faults))
-    tally.dropped["rows that cannot be used"] += len(tally.faults)
+            refuse_file_names(items(source, Issues()), place_of(source), source.task)
+        raise InputError("\n".join(issues.faults))
+    issues.dropped["rows that cannot be used"] += len(issues.faults)
 
 
 def with_ids(parts: Iterable[pa.Table], source: Source) -> Iterator[pa.Table]:

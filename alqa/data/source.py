@@ -8,7 +8,7 @@ from pathlib import Path
 import pyarrow as pa
 
 from alqa.core.files import md5
-from alqa.core.task import Role, Task
+from alqa.core.task import ColumnRole, Task
 
 Get = Callable[[str], bytes]
 
@@ -60,7 +60,7 @@ class Source:
     """Its labels are those in the oracle's columns, and no others."""
 
     @cached_property
-    def roles(self) -> dict[str, Role]:
+    def roles(self) -> dict[str, ColumnRole]:
         roles = {name: role for name, role in self.task.roles.items() if name != self.without}
         if not self.for_oracle:
             return roles

@@ -43,7 +43,7 @@ def pool_and_test(task: Task, tables: list[pa.Table]) -> tuple[pa.Table, pa.Tabl
             "sorted by label"
         )
     words = count_words(pool, task.columns)
-    flaws = leaks(pool, test, task, "the pool") | task.labels.doubts(pool, test)
+    flaws = leaks(pool, test, task, "the pool") | task.labels.flaws_of_test_set(pool, test)
     facts = {
         "pool": len(pool),
         "test": len(test),

@@ -114,7 +114,7 @@ def training_labels(ledger: Ledger) -> pa.Table:
 
 def test_examples(sources: Iterable[DataSource], ledger: Ledger) -> pa.Table:
     """Read a test set, which the ledger then holds out, and report the faults of both."""
-    test = Ledger(ledger.task, tally=ledger.tally)
+    test = Ledger(ledger.task, issues=ledger.issues)
     for data in sources:
         test.add_labels(data)
     ledger.report_problems()

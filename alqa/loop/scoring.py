@@ -33,7 +33,7 @@ def run_passes(learner: Learner, this: Round, needs: frozenset[str]) -> Arrays:
             arrays[name] = resolve_name(task.learner.embed)(
                 take(this.pool, rows), this.experiment, encoder
             )
-    needs = needs.difference(arrays, task.describes)
+    needs = needs.difference(arrays, task.model_free_evidence)
     return arrays | (in_parts if this.encode and needs else at_once)(learner, this, needs)
 
 

@@ -7,12 +7,11 @@ from typing import Any
 from pydantic import ValidationError
 from pydantic_core import InitErrorDetails
 
-from alqa.core.assignments import read_assignment
 from alqa.core.errors import suggest
 from alqa.core.plugins import names_a_file
 from alqa.core.settings import RECOMMENDED, SKLEARN, Experiment, override
 from alqa.core.task import Task
-from alqa.core.yaml_files import read_yaml
+from alqa.core.yaml_files import read_assignment, read_yaml
 
 TASKS = {
     "qa": "alqa.tasks.qa.task:QuestionAnswering",

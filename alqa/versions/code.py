@@ -16,7 +16,7 @@ from alqa.core.files import HOME, PACKAGE
 WIRING = re.compile(
     r"alqa/((cli|labelling|versions)/.*|workflow/(?!results/).*|workflow/results/migration/.*"
     r"|(.*/)?(__init__|__main__|catalogue)\.py"
-    r"|core/(assignments|errors|evidence|files|local_modules|plugins|recommended)\.py"
+    r"|core/(errors|evidence|files|local_modules|plugins|recommended)\.py"
     r"|core/(settings|task|yaml_files)\.py"
     r"|tasks/\w+/(settings|task)\.py)"
 )

@@ -7,7 +7,7 @@ import pyarrow as pa
 import pytest
 
 from alqa.core.examples import count_words
-from alqa.core.words import gist, word_counts, words
+from alqa.core.words import canonical_form, word_counts, words
 from alqa.tasks.catalogue import task_class, task_of
 from alqa.tasks.qa.answers import inside_words, whole_words
 from tests.support import experiment, pairs
@@ -61,7 +61,7 @@ def test_english_words_are_those_of_the_standard_library():
     ],
 )
 def test_labels_that_differ(one, other):
-    assert gist(one) != gist(other)
+    assert canonical_form(one) != canonical_form(other)
 
 
 @pytest.mark.parametrize(
@@ -73,7 +73,7 @@ def test_labels_that_differ(one, other):
     ],
 )
 def test_labels_that_agree(one, other):
-    assert gist(one) == gist(other)
+    assert canonical_form(one) == canonical_form(other)
 
 
 @pytest.mark.parametrize(

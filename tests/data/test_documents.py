@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from alqa.core.errors import InputError
-from alqa.core.tally import Tally
+from alqa.core.items import Issues
 from alqa.data.documents.folder import documents
 from alqa.data.documents.passages import Document, cut
 from alqa.data.documents.search import Index
@@ -22,14 +22,14 @@ SAVED = Path(__file__).parent / "saved"
 
 
 def read(folder):
-    tally = Tally()
-    return {each.file: each for each in documents(folder, tally)}, tally
+    issues = Issues()
+    return {each.file: each for each in documents(folder, issues)}, issues
 
 
 def text_of(tmp_path, name, content):
     (tmp_path / name).write_bytes(content)
-    found, tally = read(tmp_path)
-    assert not tally.faults
+    found, issues = read(tmp_path)
+    assert not issues.faults
     return found[name].text
 
 
@@ -93,7 +93,7 @@ def test_every_file_that_cannot_be_read_is_named_with_its_fix(tmp_path):
     (tmp_path / "latin.txt").write_bytes(b"caf\xe9")
     (tmp_path / "lost.txt").symlink_to("nowhere")
     (tmp_path / "good.txt").write_text("Fine.")
-    found, tally = read(tmp_path)
+    found, issues = read(tmp_path)
     assert list(found) == ["good.txt"]
     expected = {
         "cut.docx": "save it again",
@@ -104,7 +104,7 @@ def test_every_file_that_cannot_be_read_is_named_with_its_fix(tmp_path):
         "lost.txt": "No such file",
         "scan.pdf": "a scan, with pictures and no text: run OCR",
     }
-    for fault, (name, words) in zip(tally.faults, expected.items(), strict=True):
+    for fault, (name, words) in zip(issues.faults, expected.items(), strict=True):
         assert fault.startswith(f"{tmp_path / name}: ") and words in fault
 
 
@@ -114,8 +114,8 @@ def test_scanned_pages_among_others_get_a_warning(tmp_path):
     lease.import_pages(pypdfium2.PdfDocument(tmp_path / ".scan.pdf"), index=1)
     lease.new_page(100, 100)
     lease.save(tmp_path / "a.pdf")
-    found, tally = read(tmp_path)
-    (note,) = tally.notes
+    found, issues = read(tmp_path)
+    (note,) = issues.notes
     assert "1 of 4 pages, first page 2, is only a picture" in note
     last = found["a.pdf"].text.index("The tenant")
     assert found["a.pdf"].place(last, last + 1).startswith("page 3,")
@@ -126,9 +126,9 @@ def test_a_folder_is_read_in_depth_without_what_programs_leave_in_it(tmp_path):
     for name in [*names, os.fsdecode(b"caf\xe9.txt")]:
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text("Text.")
-    found, tally = read(tmp_path)
+    found, issues = read(tmp_path)
     assert list(found) == ["a/c.txt", "b.html", "caf\\xe9.txt"]
-    assert [note.rpartition(": ")[2] for note in tally.notes] == ["2 .doc"]
+    assert [note.rpartition(": ")[2] for note in issues.notes] == ["2 .doc"]
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 from openpyxl import Workbook
 
-from alqa.core.tally import Tally
+from alqa.core.items import Issues
 from alqa.data.readers.excel import as_shown
 from alqa.labelling.io.sources import read_items
 from alqa.tasks.catalogue import task_of
@@ -22,8 +22,8 @@ def in_empty_folder(monkeypatch, tmp_path):
 
 
 def read(origin, task="qa", inputs_only=False, **keys):
-    tally = Tally()
-    return list(read_items(origin, task_of(experiment(task, **keys)), tally, inputs_only)), tally
+    issues = Issues()
+    return list(read_items(origin, task_of(experiment(task, **keys)), issues, inputs_only)), issues
 
 
 def meaning(item):
@@ -81,9 +81,9 @@ def test_a_question_means_the_same_in_every_format(context, answers, is_impossib
     for layout in layouts:
         records = [asked | {"context": context} | layout]
         for origin in ["squad.json", *in_every_format(records), pd.DataFrame(records)]:
-            (item,), tally = read(origin)
+            (item,), issues = read(origin)
             assert (item.inputs["context"], meaning(item)) == (context, expected), origin
-            assert not tally.notes
+            assert not issues.notes
 
 
 @pytest.mark.parametrize(
@@ -112,8 +112,8 @@ def test_a_fuzzy_translation_is_pending():
     ]
     for name in in_every_format(records):
         assert list(map(meaning, read(name, "translation")[0])) == ["Datei öffnen", "pending"]
-    _, tally = read(pd.DataFrame(records).assign(fuzzy="perhaps"), "translation")
-    assert "'fuzzy' is 'perhaps': write true or false" in tally.faults[0]
+    _, issues = read(pd.DataFrame(records).assign(fuzzy="perhaps"), "translation")
+    assert "'fuzzy' is 'perhaps': write true or false" in issues.faults[0]
 
 
 THANKS, KASIH = "Thank you.", "Terima kasih."
@@ -135,9 +135,9 @@ THANKS, KASIH = "Thank you.", "Terima kasih."
 )
 def test_row_numbers_are_no_language(languages, record, expected):
     for name in in_every_format([record]):
-        items, tally = read(name, "translation", languages=languages.split())
+        items, issues = read(name, "translation", languages=languages.split())
         if isinstance(expected, str):
-            assert not items and expected in tally.fatal[0], name
+            assert not items and expected in issues.fatal[0], name
         else:
             assert [tuple(each.row().values()) for each in items] == [expected], name
 
@@ -170,8 +170,8 @@ def test_a_quotation_mark_between_tabs_swallows_no_cell(rows):
 def test_spaces_after_separators_are_layout():
     for header in ("question, context, answer, start", "question,context,answer,start"):
         Path("a.csv").write_text(f'{header}\nWho?, "Oslo, then Oslo.", Oslo, 11\n')
-        items, tally = read("a.csv")
-        assert (meaning(items[0]), tally.notes) == ([(11, 15)], [])
+        items, issues = read("a.csv")
+        assert (meaning(items[0]), issues.notes) == ([(11, 15)], [])
 
 
 @pytest.mark.parametrize(
@@ -210,9 +210,9 @@ def test_a_workbooks_formats_are_read_or_warned_of():
     rows = [("50%", (0.5, "0%"), (1.5, "0.0")), ("1,250.00", (1250, "#,##0.00"))]
     rows.append([(datetime.date(2021, 3, 3), "d mmmm"), "3. März"])
     rows.append(["seven", (7, "GENERAL")])
-    items, tally = read(formatted(["en", "de", "id"], *rows), "translation")
+    items, issues = read(formatted(["en", "de", "id"], *rows), "translation")
     assert list(map(meaning, items)) == ["50%", "1,250.00", "3. März", "7"]
-    assert [note.partition(" is read as ")[0] for note in tally.notes] == [
+    assert [note.partition(" is read as ")[0] for note in issues.notes] == [
         "a.xlsx, row 3: the target",
         "a.xlsx, row 4: the source",
     ]
@@ -238,8 +238,8 @@ def test_a_span_with_no_text_after_an_emoji(context, start, end, answer, warns):
     result = [{"type": "labels", "value": {"start": start, "end": end}}]
     task = {"data": {"question": "Who?", "context": context}, "annotations": [{"result": result}]}
     Path("export.json").write_text(json.dumps([task]))
-    (item,), tally = read("export.json")
-    assert (item.label["answers"], bool(tally.notes)) == ([answer], warns)
+    (item,), issues = read("export.json")
+    assert (item.label["answers"], bool(issues.notes)) == ([answer], warns)
 
 
 def test_a_batch_is_read_where_id_is_named_as_the_indonesian():

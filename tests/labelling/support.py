@@ -7,7 +7,7 @@ import pytest
 from openpyxl import load_workbook
 
 from alqa.cli import main
-from alqa.core.tally import Tally
+from alqa.core.items import Issues
 from alqa.labelling.io.sources import read_items
 from alqa.tasks.catalogue import task_of
 from tests.support import ROOT, experiment
@@ -25,7 +25,7 @@ def refusal(*arguments):
 def gold_of(origin, task="qa"):
     """By the item's texts, its first answer as the context has it, or its translation."""
     gold = {}
-    for item in read_items(origin, task_of(experiment(task)), Tally()):
+    for item in read_items(origin, task_of(experiment(task)), Issues()):
         label = item.label.get("target") or item.inputs["context"][slice(*item.label["spans"][0])]
         gold.setdefault(tuple(item.inputs.values()), label)
     return gold

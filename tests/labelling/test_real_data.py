@@ -22,7 +22,7 @@ def ledger_of(path, **reading):
 def test_an_annotation_tools_export_goes_through_excel(real_data):
     path = real_data / "wild/haystack_export.json"
     ledger = ledger_of(path)
-    (note,) = ledger.tally.notes
+    (note,) = ledger.issues.notes
     assert "is not at offset" in note
     for item in ledger.labelled.values():
         assert item.id.isdigit()
@@ -44,7 +44,7 @@ def test_reviews_with_their_own_columns_and_word_for_no_answer(real_data):
     with path.open(encoding="utf-8", newline="") as file:
         rows = {f"{path}, row {n}": row for n, row in enumerate(csv.DictReader(file), 2)}
     used = {item.place: item for item in ledger.labelled.values()}
-    reported = {line.split(": ")[0] for line in ledger.tally.faults}
+    reported = {line.split(": ")[0] for line in ledger.issues.faults}
     texts = {(rows[place]["question"], rows[place]["review"]) for place in [*used, *reported]}
     assert texts == {(row["question"], row["review"]) for row in rows.values()}
     for place, item in used.items():

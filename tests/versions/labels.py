@@ -8,8 +8,8 @@ import pyarrow as pa
 
 from alqa import InputError
 from alqa.core import examples as tables
-from alqa.core.records import Result
-from alqa.core.tally import Tally
+from alqa.core.items import Issues
+from alqa.core.labels import AnnotationResult
 from alqa.loop.oracles import oracle_of
 from alqa.loop.round import NO_ROWS, Round
 from alqa.tasks.catalogue import TASKS
@@ -89,7 +89,7 @@ def label(read, *arguments):
 
 def of_labels(name):
     labels, table = task_with(name).labels, examples(name, 8)
-    found = {"cells": [label(labels.in_cells, INPUTS | row, "", Tally()) for row in CELLS[name]]}
+    found = {"cells": [label(labels.in_cells, INPUTS | row, "", Issues()) for row in CELLS[name]]}
     given = [each for each in found["cells"] if isinstance(each, dict)]
     found["texts"] = list(map(labels.text, given))
     found["pairs"] = [
@@ -97,23 +97,25 @@ def of_labels(name):
     ]
     corrupted = labels.corrupter(table, table.column_names[-1])
     found["wrong"] = [corrupted(row, np.random.default_rng(0)) for row in table.to_pylist()]
-    found["doubts"] = list(labels.doubts(table[:1], table).values())
+    found["doubts"] = list(labels.flaws_of_test_set(table[:1], table).values())
     if name == "translation":
         table = table.set_column(2, "target", pa.array(["", *table["target"].to_pylist()[1:]]))
-    found["usable"] = labels.usable(table, Tally())
+    found["usable"] = labels.usable(table, Issues())
     if name != "classification":
-        annotations = [[Result(type="any", value=value) for value in each] for each in MARKED]
+        annotations = [
+            [AnnotationResult(type="any", value=value) for value in each] for each in MARKED
+        ]
         found["annotations"] = [
-            label(labels.in_annotation, each, INPUTS, "", Tally()) for each in annotations
+            label(labels.in_annotation, each, INPUTS, "", Issues()) for each in annotations
         ]
     if name == "qa":
         document = {"data": [{"paragraphs": [{"context": TEXT, "qas": SQUAD}]}]}
         lines = [("", {"header": {}}), ("", {"context": TEXT, "qas": MRQA})]
         first_only = task_with(name, reading={"first_listed_span": True}).labels
         for case, entries in {
-            "SQuAD": labels.in_document(document, Path(), Tally()),
-            "MRQA": labels.in_lines(lines[0][1], lines, Tally()),
-            "MRQA, first span": first_only.in_lines(lines[0][1], lines, Tally()),
+            "SQuAD": labels.in_document(document, Path(), Issues()),
+            "MRQA": labels.in_lines(lines[0][1], lines, Issues()),
+            "MRQA, first span": first_only.in_lines(lines[0][1], lines, Issues()),
         }.items():
             found[case] = [[*entry[1:3], label(entry[3])] for entry in entries]
     return [Output(f"labels {name}", case, summary(value)) for case, value in found.items()]

@@ -9,7 +9,7 @@ import transformers as hf
 from alqa.core.learner import Request
 from alqa.core.settings import override
 from alqa.core.survey import survey_of
-from alqa.tasks.neural import miniatures
+from alqa.tasks.neural import tiny_models
 from alqa.versions.parts import learner_name
 from tests.versions.inputs import MINE, examples, task_with
 from tests.versions.records import Output, summary
@@ -56,12 +56,12 @@ ROUNDS = {
 
 def save_models(folder):
     """With dropout, which alqa draws in the same way on every processor."""
-    miniatures.save_encoder(folder / "encoder")
+    tiny_models.save_encoder(folder / "encoder")
     config = hf.AutoConfig.from_pretrained(folder / "encoder")
     config.hidden_dropout_prob = config.attention_probs_dropout_prob = 0.1
     config.save_pretrained(folder / "encoder")
 
-    miniatures.save_translator(folder / "translator")
+    tiny_models.save_translator(folder / "translator")
     model = hf.AutoModelForSeq2SeqLM.from_pretrained(folder / "translator", dropout=0.1)
     # As it is, it repeats one token for ever. Now it writes letters, and some sentences end early.
     # Sharper self-attention would make its training chaotic.

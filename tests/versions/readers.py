@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from openpyxl import Workbook
 
-from alqa.core.tally import Tally
+from alqa.core.items import Issues
 from alqa.data.catalogue import locate
 from tests.support import ROOT, task
 from tests.versions.records import Output, summary
@@ -91,7 +91,7 @@ def write_workbook(path):
 
 def read(name, task_name, folder, case):
     source = locate(name, task(task_name), folder, ROOT / "tests/data/translators")
-    table = pa.concat_tables(import_module(source.reader).read(source, Tally()))
+    table = pa.concat_tables(import_module(source.reader).read(source, Issues()))
     columns = {name: table[name].to_pylist() for name in table.column_names}
     if "features" in columns:
         columns["features"] = np.array(columns["features"])

@@ -13,7 +13,7 @@ import yaml
 
 from alqa.core import examples
 from alqa.tasks.catalogue import task_class
-from alqa.tasks.neural.miniatures import save_encoder
+from alqa.tasks.neural.tiny_models import save_encoder
 from alqa.workflow.config.loading import open_study
 from alqa.workflow.jobs.job import jobs_behind
 from alqa.workflow.jobs.report import jobs

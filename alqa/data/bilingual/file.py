@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from alqa.core.errors import InputError
-from alqa.core.languages import language_of, understood
+from alqa.core.languages import language_of, parse_language
 
 OURS = "alqa_"
 """Starts each note that alqa leaves on an entry. It stands for a cell, as in `alqa_id: 17`."""
@@ -90,13 +90,13 @@ class BilingualFile(ABC):
 
 def tag_of(language: str) -> str:
     """As BCP 47 writes a model's name for a language: `deu_Latn` is `de`."""
-    known = understood(language)
+    known = parse_language(language)
     return known.simplify_script().to_tag() if known else language
 
 
 def differs(declared: str | None, language: str) -> bool:
     """Only as far as both are known languages. Their countries and scripts may differ."""
-    known = [understood(each) for each in (declared or "", language)]
+    known = [parse_language(each) for each in (declared or "", language)]
     is_clear = all(each and each.language and each.is_valid() for each in known)
     return is_clear and language_of(declared or "") != language_of(language)
 

@@ -8,7 +8,7 @@ from itertools import accumulate
 from pathlib import Path
 
 from alqa.core.errors import InputError
-from alqa.core.tally import Tally
+from alqa.core.items import Issues
 from alqa.data.documents.formats import FORMATS, check_size
 from alqa.data.documents.passages import Document
 
@@ -19,17 +19,17 @@ LITTER = (".", "~$", "__MACOSX", "Thumbs.db", "desktop.ini")
 BETWEEN_PAGES = "\n\n"
 
 
-def documents(folder: Path, tally: Tally) -> Iterator[Document]:
-    """In the order of their paths. One that cannot be read is a fault in the tally."""
-    for path in files(folder, tally):
+def documents(folder: Path, issues: Issues) -> Iterator[Document]:
+    """In the order of their paths. One that cannot be read is a fault among the issues."""
+    for path in files(folder, issues):
         document = None
-        with tally.collecting(printable(path)):
-            document = read(path, printable(path.relative_to(folder)), tally)
+        with issues.collecting(printable(path)):
+            document = read(path, printable(path.relative_to(folder)), issues)
         if document:
             yield document
 
 
-def files(folder: Path, tally: Tally) -> list[Path]:
+def files(folder: Path, issues: Issues) -> list[Path]:
     if folder.is_file():
         raise InputError(f"{folder}: is a file: name the folder that holds the documents")
     paths = sorted(walk(folder))
@@ -44,7 +44,7 @@ def files(folder: Path, tally: Tally) -> list[Path]:
         )
     if listing:
         what = f"files of other kinds than {formats} are not read: {listing}"
-        tally.doubt(str(folder), what, "files are of other kinds")
+        issues.warn(str(folder), what, "files are of other kinds")
     return known
 
 
@@ -59,7 +59,7 @@ def walk(folder: Path) -> Iterator[Path]:
         yield from (Path(parent, name) for name in names if not name.startswith(LITTER))
 
 
-def read(path: Path, name: str, tally: Tally) -> Document:
+def read(path: Path, name: str, issues: Issues) -> Document:
     try:
         check_size(path.stat().st_size)
         pages = FORMATS[path.suffix.lower()](path)
@@ -75,7 +75,7 @@ def read(path: Path, name: str, tally: Tally) -> Document:
     if scanned:
         only_pictures = "is only a picture" if len(scanned) == 1 else "are only pictures"
         what = f"{len(scanned)} of {len(pages)} pages, first page {scanned[0]}, {only_pictures}"
-        tally.doubt(printable(path), f"{what}: if they are scans, {ocr}", "documents have scans")
+        issues.warn(printable(path), f"{what}: if they are scans, {ocr}", "documents have scans")
     starts = accumulate((len(text) + len(BETWEEN_PAGES) for text in texts[:-1]), initial=0)
     has_pages = path.suffix.lower() == ".pdf"
     return Document(name, BETWEEN_PAGES.join(texts), tuple(starts) if has_pages else ())

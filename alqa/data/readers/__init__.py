@@ -1,7 +1,7 @@
-"""One module a format, each with `read(source, tally)`.
+"""One module a format, each with `read(source, issues)`.
 
 `read` yields tables in the task's schema. Where an example has no id of its own, the id is null.
-A format that people label in also has `items(source, tally)`, which yields unlabelled items too.
+A format that people label in also has `items(source, issues)`, which yields unlabelled items too.
 
 The formats share `columns`, `label_studio`, `records`, `spreadsheet` and `text`.
 """

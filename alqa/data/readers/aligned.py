@@ -9,8 +9,7 @@ from pathlib import Path
 import pyarrow as pa
 
 from alqa.core.errors import InputError
-from alqa.core.items import Entry, Item
-from alqa.core.tally import Tally
+from alqa.core.items import Issues, Item, RawItem
 from alqa.data.formats import BILINGUAL, ITEMS, suffix_of
 from alqa.data.readers.records import in_batches, items_of
 from alqa.data.readers.text import lines
@@ -31,13 +30,13 @@ MARKUP = re.compile(
 )
 
 
-def read(source: Source, tally: Tally) -> Iterator[pa.Table]:
+def read(source: Source, issues: Issues) -> Iterator[pa.Table]:
     for each in source.files:
         refuse_markup(each, source.languages or ())
     return in_batches(pairs(*source.files), source.schema)
 
 
-def items(source: Source, tally: Tally) -> Iterator[Item]:
+def items(source: Source, issues: Issues) -> Iterator[Item]:
     """From both files or, where no labels are wanted, from the first alone."""
     path = source.files[0]
     for each in source.files:
@@ -50,8 +49,8 @@ def items(source: Source, tally: Tally) -> Iterator[Item]:
     for number, row in enumerate(rows, 1):
         if any(row.values()):
             place, inputs = f"{path}, line {number}", {"source": row["source"]}
-            read_label = partial(source.task.labels.in_cells, row, place, tally)
-            yield from items_of([Entry(place, None, inputs, read_label)], source, tally)
+            read_label = partial(source.task.labels.in_cells, row, place, issues)
+            yield from items_of([RawItem(place, None, inputs, read_label)], source, issues)
 
 
 def pairs(source_file: Path, target_file: Path) -> Iterator[dict[str, str]]:

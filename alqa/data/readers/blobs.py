@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 import pyarrow as pa
 
-from alqa.core.tally import Tally
+from alqa.core.items import Issues
 from alqa.data.readers.features import as_table
 from alqa.data.source import Source
 
@@ -15,6 +15,6 @@ SPREAD = np.array([1.0, 3.0])
 """Tall, so that the boundary between one point of each blob is usually tilted."""
 
 
-def read(source: Source, tally: Tally) -> Iterator[pa.Table]:
+def read(source: Source, issues: Issues) -> Iterator[pa.Table]:
     points = np.random.default_rng(0).normal(CENTRES[np.arange(POINTS) % 2], SPREAD)
     yield as_table(source, points, (points[:, 0] > 0).astype(int))

@@ -11,8 +11,7 @@ from typing import Any
 
 from alqa.core.cells import unguard
 from alqa.core.errors import InputError
-from alqa.core.items import MAX_CHARACTERS, Item
-from alqa.core.tally import Tally
+from alqa.core.items import MAX_CHARACTERS, Issues, Item
 from alqa.core.task import ID
 from alqa.data.readers.columns import known_names
 from alqa.data.readers.records import labelled
@@ -34,11 +33,11 @@ NAMES_SHOWN = 4
 NO_HEADER = "add one, or name the columns with --…-column (in a study, reading.columns)"
 
 
-def items(source: Source, tally: Tally) -> Iterator[Item]:
+def items(source: Source, issues: Issues) -> Iterator[Item]:
     (path,) = source.files
     sheet = read_sheet(path, known_names(source), NO_HEADER)
     rows = ((number, list(map(unguard, cells))) for number, cells in sheet.rows)
-    return sheet_items(replace(sheet, rows=rows), str(path), source, tally)
+    return sheet_items(replace(sheet, rows=rows), str(path), source, issues)
 
 
 read = labelled(items)

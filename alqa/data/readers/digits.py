@@ -6,14 +6,14 @@ import numpy as np
 import pyarrow as pa
 from sklearn.datasets import load_digits
 
-from alqa.core.tally import Tally
+from alqa.core.items import Issues
 from alqa.data.readers.features import as_table
 from alqa.data.source import Source
 
 FULL_INK = 16
 
 
-def read(source: Source, tally: Tally) -> Iterator[pa.Table]:
+def read(source: Source, issues: Issues) -> Iterator[pa.Table]:
     pixels, labels = load_digits(return_X_y=True)
     kept = np.isin(labels, (3, 5) if source.name == "digits/3v5" else range(10))
     ids: list[str | None] = [f"digits-{row + 1}" for row in np.flatnonzero(kept)]

@@ -16,8 +16,7 @@ from openpyxl.utils.escape import unescape
 
 from alqa.core.cells import CHOICES_SHEET
 from alqa.core.errors import InputError
-from alqa.core.items import Formatted, Item, text
-from alqa.core.tally import Tally
+from alqa.core.items import FormattedNumber, Issues, Item, text
 from alqa.data.readers.columns import known_names, names_for
 from alqa.data.readers.delimited import NO_HEADER
 from alqa.data.readers.records import check_header, labelled
@@ -34,7 +33,7 @@ FORMAT = re.compile(
 )
 
 
-def items(source: Source, tally: Tally) -> Iterator[Item]:
+def items(source: Source, issues: Issues) -> Iterator[Item]:
     (path,) = source.files
     wanted = [set(names_for(role, source)) for role in source.inputs]
     others: dict[str, Sheet | None] = {}
@@ -46,14 +45,14 @@ def items(source: Source, tally: Tally) -> Iterator[Item]:
                 sheet = under_header(chain([first], rows), known_names(source))
                 if sheet and all(names.intersection(sheet.header) for names in wanted):
                     tables += 1
-                    yield from sheet_items(sheet, name, source, tally)
+                    yield from sheet_items(sheet, name, source, issues)
                 else:
                     others[name] = sheet
     except (BadZipFile, KeyError, SyntaxError, zlib.error):
         raise InputError(f"{path}: not a workbook that opens: save it again as .xlsx") from None
     for name, sheet in others.items():
         if tables:
-            tally.doubt(name, "not read, as it lacks the header", "sheets were not read")
+            issues.warn(name, "not read, as it lacks the header", "sheets were not read")
         elif sheet:
             check_header(sheet.header, name, source)
     if not tables:
@@ -99,7 +98,7 @@ def as_shown(value: float, code: str) -> float:
         return value
     sections = code.split(";")
     own = 1 if value < 0 and len(sections) > 1 else 2 if not value and len(sections) > 2 else 0
-    number = Formatted(value)
+    number = FormattedNumber(value)
     number.code, number.shown, number.is_certain = code, text(value), False
     if parts := FORMAT.fullmatch(sections[own]):
         before, after = (

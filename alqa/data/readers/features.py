@@ -12,7 +12,7 @@ import pyarrow as pa
 
 from alqa.core.cells import column_name
 from alqa.core.errors import InputError
-from alqa.core.tally import Tally
+from alqa.core.items import Issues
 from alqa.data.readers.delimited import read_sheet
 from alqa.data.readers.spreadsheet import Row, Sheet
 from alqa.data.source import Source
@@ -23,7 +23,7 @@ ROW_NUMBER_NAMES = ("", "unnamed:_0")
 LARGEST = float(np.finfo(np.float32).max)
 
 
-def read(source: Source, tally: Tally) -> Iterator[pa.Table]:
+def read(source: Source, issues: Issues) -> Iterator[pa.Table]:
     (path,) = source.files
     named = source.task.named_columns.get("label")
     wanted = (column_name(named),) if named else LABEL_NAMES
@@ -35,7 +35,7 @@ def read(source: Source, tally: Tally) -> Iterator[pa.Table]:
     if source.for_oracle and oracle in sheet.header:
         label, at = oracle, sheet.header.index(oracle)
         sheet = replace(sheet, rows=[row for row in sheet.rows if row[1][at]])
-        tally.columns.update(sheet.header)
+        issues.columns.update(sheet.header)
     rows = {line: dict(zip(sheet.header, cells, strict=True)) for line, cells in sheet.rows}
     commas = has_decimal_commas([row[name] for row in rows.values() for name in names])
     features = np.empty((len(rows), len(names)))
@@ -52,7 +52,7 @@ def read(source: Source, tally: Tally) -> Iterator[pa.Table]:
     ids = [row.get("id") or None for row in rows.values()]
     labels = [row[label] for row in rows.values()]
     twins = len(set(labels)) - len({text.casefold() for text in labels})
-    tally.doubted["labels differ from another only in case, and count as classes"] += twins
+    issues.warned["labels differ from another only in case, and count as classes"] += twins
     yield as_table(source, features, labels, ids, names)
 
 

@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from alqa.core.errors import InputError
-from alqa.core.tally import Tally
+from alqa.core.items import Issues
 from alqa.data.readers.records import BATCH_ROWS
 from alqa.data.source import Source
 
@@ -29,7 +29,7 @@ def unavailable(source: Source, reason: str) -> InputError:
     )
 
 
-def read(source: Source, tally: Tally) -> Iterator[pa.Table]:
+def read(source: Source, issues: Issues) -> Iterator[pa.Table]:
     """Sentence pairs: a column a language, bare or inside `translation`."""
     dataset = load(source)
     prefix = "translation." if "translation" in dataset.column_names else ""

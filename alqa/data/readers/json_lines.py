@@ -2,20 +2,19 @@
 
 from collections.abc import Iterator
 
-from alqa.core.items import Item
-from alqa.core.tally import Tally
+from alqa.core.items import Issues, Item
 from alqa.data.readers.json_file import objects
 from alqa.data.readers.records import items_of, labelled
 from alqa.data.readers.text import json_lines
 from alqa.data.source import Source
 
 
-def items(source: Source, tally: Tally) -> Iterator[Item]:
+def items(source: Source, issues: Issues) -> Iterator[Item]:
     (path,) = source.files
     _, first = next(json_lines(path), ("", None))
-    if entries := source.task.labels.in_lines(first, json_lines(path), tally):
-        return items_of(entries, source, tally)
-    return objects(json_lines(path), source, tally)
+    if entries := source.task.labels.in_lines(first, json_lines(path), issues):
+        return items_of(entries, source, issues)
+    return objects(json_lines(path), source, issues)
 
 
 read = labelled(items)

@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 
 from alqa.core.errors import InputError
-from alqa.core.tally import Tally
+from alqa.core.items import Issues
 from alqa.data.readers import features
 from alqa.data.readers.features import as_table
 from alqa.data.source import Source
@@ -16,8 +16,8 @@ PIXELS = 28 * 28
 FULL_INK = 255
 
 
-def read(source: Source, tally: Tally) -> Iterator[pa.Table]:
-    pixels, labels = from_hub(source) if source.hub else from_file(source, tally)
+def read(source: Source, issues: Issues) -> Iterator[pa.Table]:
+    pixels, labels = from_hub(source) if source.hub else from_file(source, issues)
     yield as_table(source, pixels / FULL_INK, labels)
 
 
@@ -30,8 +30,8 @@ def from_hub(source: Source) -> tuple[np.ndarray, np.ndarray]:
     return np.stack([np.ravel(image) for image in dataset.select(rows)["image"]]), labels[rows]
 
 
-def from_file(source: Source, tally: Tally) -> tuple[np.ndarray, np.ndarray]:
-    (table,) = features.read(source, tally)
+def from_file(source: Source, issues: Issues) -> tuple[np.ndarray, np.ndarray]:
+    (table,) = features.read(source, issues)
     pixels, labels = np.stack(table["features"].to_numpy()), table["label"].to_numpy()
     if pixels.shape[1] != PIXELS or pixels.min() < 0 or not 1 < pixels.max() <= FULL_INK:
         raise InputError(
@@ -39,5 +39,5 @@ def from_file(source: Source, tally: Tally) -> tuple[np.ndarray, np.ndarray]:
             f"{pixels.max():g}: give {PIXELS} pixels from 0 to {FULL_INK}"
         )
     kept = np.isin(labels, DIGITS)
-    tally.dropped["digits other than 3 and 5"] += int((~kept).sum())
+    issues.dropped["digits other than 3 and 5"] += int((~kept).sum())
     return pixels[kept], labels[kept]

@@ -9,8 +9,7 @@ from typing import Any
 import pyarrow as pa
 
 from alqa.core.errors import InputError
-from alqa.core.items import Entry, Item, Label, Unlabelled, check_text, text
-from alqa.core.tally import Tally
+from alqa.core.items import Issues, Item, Label, RawItem, Unlabelled, check_text, text
 from alqa.core.task import Task
 from alqa.data.readers.columns import find_columns, flat, missing
 from alqa.data.source import Source
@@ -34,21 +33,21 @@ def check_header(header: Sequence[str], place: str, source: Source) -> dict[str,
 
 
 def record_item(
-    record: Mapping[str, Any], place: str, source: Source, tally: Tally
+    record: Mapping[str, Any], place: str, source: Source, issues: Issues
 ) -> Iterator[Item]:
     cells = {}
-    with tally.collecting(place):
-        cells = cells_by_role(record, source, tally)
+    with issues.collecting(place):
+        cells = cells_by_role(record, source, issues)
     if any(text(cell).strip() for cell in cells.values()):
-        read_label = partial(source.task.labels.in_cells, cells, place, tally)
+        read_label = partial(source.task.labels.in_cells, cells, place, issues)
         yield from items_of(
-            [Entry(place, *id_and_inputs(cells, source), read_label)], source, tally
+            [RawItem(place, *id_and_inputs(cells, source), read_label)], source, issues
         )
 
 
-def cells_by_role(record: Mapping[str, Any], source: Source, tally: Tally) -> dict[str, Any]:
+def cells_by_role(record: Mapping[str, Any], source: Source, issues: Issues) -> dict[str, Any]:
     names, values = flat(record)
-    tally.columns.update(names)
+    issues.columns.update(names)
     cells = {role: values[names.index(name)] for role, name in find_columns(names, source).items()}
     for name in source.inputs:
         if isinstance(cells[name], dict | list):
@@ -60,11 +59,11 @@ def id_and_inputs(cells: Mapping[str, Any], source: Source) -> tuple[str, dict[s
     return text(cells.get("id")), {name: text(cells[name]) for name in source.inputs}
 
 
-def items_of(entries: Iterable[Entry], source: Source, tally: Tally) -> Iterator[Item]:
+def items_of(entries: Iterable[RawItem], source: Source, issues: Issues) -> Iterator[Item]:
     """An entry whose inputs are at fault gives none."""
     for place, own_id, inputs, read_label in entries:
         label: Label | None = None
-        with tally.collecting(place):
+        with issues.collecting(place):
             for name, value in inputs.items():
                 check_text(name, value)
             label = Unlabelled.UNUSABLE
@@ -78,18 +77,18 @@ def items_of(entries: Iterable[Entry], source: Source, tally: Tally) -> Iterator
 
 
 def labelled(
-    items: Callable[[Source, Tally], Iterator[Item]],
-) -> Callable[[Source, Tally], Iterator[pa.Table]]:
+    items: Callable[[Source, Issues], Iterator[Item]],
+) -> Callable[[Source, Issues], Iterator[pa.Table]]:
     """A format's `read`, from its `items`."""
 
-    def rows(source: Source, tally: Tally) -> Iterator[dict[str, Any]]:
-        for each in items(source, tally):
+    def rows(source: Source, issues: Issues) -> Iterator[dict[str, Any]]:
+        for each in items(source, issues):
             if each.is_labelled:
                 yield each.row()
             elif each.label is not Unlabelled.UNUSABLE:
-                tally.dropped["items that are skipped or not labelled yet"] += 1
+                issues.dropped["items that are skipped or not labelled yet"] += 1
 
-    return lambda source, tally: in_batches(rows(source, tally), source.schema)
+    return lambda source, issues: in_batches(rows(source, issues), source.schema)
 
 
 def in_batches(

@@ -8,8 +8,7 @@ from itertools import chain, islice
 from typing import Any
 
 from alqa.core.cells import CONTINUED, column_name
-from alqa.core.items import Formatted, Item
-from alqa.core.tally import Tally
+from alqa.core.items import FormattedNumber, Issues, Item
 from alqa.data.readers.columns import with_numbering_checked
 from alqa.data.readers.records import check_header, record_item
 from alqa.data.source import Source
@@ -67,14 +66,14 @@ def under_header(rows: Iterator[Row], names: Collection[str]) -> Sheet | None:
     )
 
 
-def sheet_items(sheet: Sheet, name: str, source: Source, tally: Tally) -> Iterator[Item]:
+def sheet_items(sheet: Sheet, name: str, source: Source, issues: Issues) -> Iterator[Item]:
     header = sheet.header
     columns = check_header(header, name, source)
     used = set(columns.values())
     for number, cells in sheet.above:
         if len([cell for cell in cells if cell != ""]) >= max(len(used), 2):
             what = "not read, as it stands above the header"
-            tally.doubt(f"{name}, row {number}", what, "rows stand above the header")
+            issues.warn(f"{name}, row {number}", what, "rows stand above the header")
     unnamed: set[int] = set()
     rows = with_numbering_checked(sheet.rows, partial(first_table, sheet.header), name, source)
     for number, cells in rows:
@@ -84,18 +83,18 @@ def sheet_items(sheet: Sheet, name: str, source: Source, tally: Tally) -> Iterat
             header = names
             continue
         if fault := sheet.overflow(cells, header):
-            tally.faults.append(f"{place}: {fault}")
+            issues.faults.append(f"{place}: {fault}")
             continue
         # A first column with no name counts the rows.
         for at, cell in enumerate(cells[1:], 1):
             if cell != "" and not "".join(header[at : at + 1]) and at not in unnamed:
                 unnamed.add(at)
                 what = f"column {at + 1} has no name, and is not read"
-                tally.doubt(place, what, "columns have no name")
+                issues.warn(place, what, "columns have no name")
         named = record(header, cells)
         for role in filter(columns.__contains__, source.inputs + source.task.answer_columns):
-            doubt_format(named[columns[role]], role, place, source, tally)
-        yield from record_item(named, place, source, tally)
+            doubt_format(named[columns[role]], role, place, source, issues)
+        yield from record_item(named, place, source, issues)
 
 
 def first_table(header: list[str], row: Row) -> dict[str, Any]:
@@ -104,12 +103,12 @@ def first_table(header: list[str], row: Row) -> dict[str, Any]:
     return {name: cell for name, cell in cells if column_name(str(cell)[:100]) != name}
 
 
-def doubt_format(cell: Any, role: str, place: str, source: Source, tally: Tally) -> None:
+def doubt_format(cell: Any, role: str, place: str, source: Source, issues: Issues) -> None:
     """A workbook stores a number or a date, and not the text that was typed for it."""
     is_date = role in source.inputs and isinstance(cell, date | time | timedelta)
-    if is_date or (isinstance(cell, Formatted) and not cell.is_certain):
+    if is_date or (isinstance(cell, FormattedNumber) and not cell.is_certain):
         what = f"the {role} is read as '{cell}': if the cell shows otherwise, type it as text"
-        tally.doubt(place, what, "numbers and dates may look otherwise in their cells")
+        issues.warn(place, what, "numbers and dates may look otherwise in their cells")
 
 
 def record(header: list[str], cells: list[Any]) -> dict[str, Any]:

@@ -8,8 +8,7 @@ from functools import cached_property
 import pyarrow as pa
 
 from alqa.core.errors import InputError
-from alqa.core.items import NO_ANSWER, Item, Unlabelled
-from alqa.core.tally import Tally
+from alqa.core.items import NO_ANSWER, Issues, Item, Unlabelled
 from alqa.core.task import Task
 from alqa.data.documents.passages import PASSAGE_LENGTH
 from alqa.data.readers.columns import unused_names
@@ -31,7 +30,7 @@ class Ledger:
     passage_length: int = PASSAGE_LENGTH
     optional_columns: set[str] = field(default_factory=set)
     """Named for other files than these, so that no warning says that they are missing."""
-    tally: Tally = field(default_factory=Tally)
+    issues: Issues = field(default_factory=Issues)
     labelled: dict[tuple[str, str], Item] = field(default_factory=dict)
     """In the order of the files."""
     pending: dict[str, Item] = field(default_factory=dict)
@@ -51,7 +50,7 @@ class Ledger:
         """Return how many labels are new. A pool may be its own file of labels."""
         before, states = len(self.labelled), Counter[str]()
         is_pool = is_same(data, pool)
-        for item in read_items(data, self.task, self.tally):
+        for item in read_items(data, self.task, self.issues):
             states[self.state_of(item)] += 1
             if item.label is not Unlabelled.PENDING or not is_pool:
                 self.add(item)
@@ -60,11 +59,11 @@ class Ledger:
         return len(self.labelled) - before
 
     def add_pending(self, data: DataSource) -> None:
-        for item in read_items(data, self.task, self.tally, inputs_only=True):
+        for item in read_items(data, self.task, self.issues, inputs_only=True):
             self.add(item)
 
     def add_held_out(self, data: DataSource) -> None:
-        for item in read_items(data, self.task, self.tally, inputs_only=True):
+        for item in read_items(data, self.task, self.issues, inputs_only=True):
             self.held_out.append(item)
             self.take(item)
 
@@ -89,7 +88,7 @@ class Ledger:
                 return
             if not self.task.labels.agree(first.label, item.label):
                 text = self.task.labels.text
-                self.tally.faults.append(
+                self.issues.faults.append(
                     f"{item.place}: its label {text(item.label) or NO_ANSWER!r:.60} conflicts with "
                     f"{text(first.label) or NO_ANSWER!r:.60} in {first.place}: correct or clear one"
                 )
@@ -109,12 +108,12 @@ class Ledger:
         closed = set(map(self.group_of, closed_groups))
         places: dict[str, str] = {}
         seen, counts = set(), Counter[str]()
-        for item in read_items(pool, self.task, self.tally, inputs_only=True):
+        for item in read_items(pool, self.task, self.issues, inputs_only=True):
             key = key_of(item)
             if key in seen:
                 state = "repeats"
             elif item.id and (first := places.setdefault(item.id, item.place)) != item.place:
-                self.tally.faults.append(
+                self.issues.faults.append(
                     f"{item.place}: the id '{item.id}' is also that of {first}: give each its own"
                 )
                 continue
@@ -148,16 +147,18 @@ class Ledger:
 
     def report_problems(self) -> None:
         """Report every doubt, and raise every fault."""
-        tally, reading = self.tally, self.task.experiment.reading
+        issues, reading = self.issues, self.task.experiment.reading
         named = self.task.named_columns
         named = {role: name for role, name in named.items() if name not in self.optional_columns}
-        for line in tally.notes + self.duplicates.warnings() + unused_names(named, tally.columns):
+        for line in issues.notes + self.duplicates.warnings() + unused_names(named, issues.columns):
             log.warning("warning: %s", line)
-        if tally.fatal or (tally.faults and not reading.skip_unusable):
-            advice = f"{len(tally.faults):,} rows cannot be used: mend them, or add --skip-unusable"
-            closing = [advice] if len(tally.faults) > 1 else []
-            raise InputError("\n".join([*tally.faults, *closing, *tally.fatal]))
-        for line in tally.faults:
+        if issues.fatal or (issues.faults and not reading.skip_unusable):
+            advice = (
+                f"{len(issues.faults):,} rows cannot be used: mend them, or add --skip-unusable"
+            )
+            closing = [advice] if len(issues.faults) > 1 else []
+            raise InputError("\n".join([*issues.faults, *closing, *issues.fatal]))
+        for line in issues.faults:
             log.warning("left out: %s", line)
 
 

@@ -11,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 
 from alqa.core.examples import count_words
-from alqa.core.tally import Tally
+from alqa.core.items import Issues
 from alqa.labelling.annotations.agreement import kappa
 from alqa.labelling.annotations.ledger import Ledger
 from alqa.labelling.base import BaseProject
@@ -76,7 +76,7 @@ def measure_stability(project: BaseProject, pool: DataSource) -> Stability | Non
 
 def sample(pool: DataSource, ledger: Ledger) -> pa.Table:
     """By the texts' hashes: random, and the same whatever has been labelled."""
-    items = read_items(pool, ledger.task, Tally(), inputs_only=True)
+    items = read_items(pool, ledger.task, Issues(), inputs_only=True)
     table = ledger.table(nsmallest(MOST_ITEMS, items, key=key_of))
     words = count_words(table, ledger.task.columns).cumsum()
     return table[: 1 + int(np.searchsorted(words, MOST_WORDS))]

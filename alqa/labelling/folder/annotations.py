@@ -116,7 +116,7 @@ class Annotations:
         for case in cases:
             if case.state == IN_CONFLICT and len(case.settlements) > 1:
                 places = " and ".join(row.item.place for row in case.settlements)
-                ledger.tally.faults.append(f"{places}: settle one item in two ways: clear one")
+                ledger.issues.faults.append(f"{places}: settle one item in two ways: clear one")
         return cls(config, ledger, rows, cases)
 
     def of_test_set(self, is_test: bool = True) -> list[AnnotatedItem]:
@@ -159,17 +159,17 @@ class Annotations:
 
 
 def rows_of(config: ProjectConfig, ledger: Ledger) -> Iterator[Annotation]:
-    task, tally = ledger.task, ledger.tally
+    task, issues = ledger.task, ledger.issues
     for part, paths in ((OWN, config.labels), (OWN, config.pending), (TEST, config.held_out)):
         for path in paths:
             is_pool = is_same(path, config.pool)  # whose blank rows stay open
-            for item in read_items(path, task, tally):
+            for item in read_items(path, task, issues):
                 if not is_pool or item.label is not Unlabelled.PENDING:
                     yield Annotation(Path(path), BatchTag(part), item)
     for file, tags in batch_files(config):
         # A row that someone has added goes with the others.
         usual = next(iter(tags.values()), None) or BatchTag.in_name(file) or BatchTag(OWN)
-        for item in read_items(file, task, tally):
+        for item in read_items(file, task, issues):
             yield Annotation(file, tags.get(item.place, usual), item)
 
 

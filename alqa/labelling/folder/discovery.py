@@ -11,7 +11,7 @@ from typing import Self
 from zipfile import is_zipfile
 
 from alqa.core.errors import InputError
-from alqa.core.tally import Tally
+from alqa.core.items import Issues
 from alqa.core.task import Task
 from alqa.data.formats import reader_of
 from alqa.labelling.folder.config import CONFIG_FILE, ProjectConfig
@@ -79,10 +79,10 @@ def batch_files(config: ProjectConfig) -> Iterator[tuple[Path, dict[str, BatchTa
             if path.suffix.lower() != ".xml":
                 log.warning("warning: %s is not read: save it as .xlsx or .csv", path)
             continue
-        items, tally = [], Tally()
+        items, issues = [], Issues()
         with suppress(InputError, OSError):  # Reading the labels reports that.
-            items = list(items_of(path, source_of(path, task, inputs_only=True), tally))
-            if not items and not tally.faults:
+            items = list(items_of(path, source_of(path, task, inputs_only=True), issues))
+            if not items and not issues.faults:
                 log.warning("warning: %s has no rows", path)
                 continue
         yield path, {item.place: tag for item in items if (tag := BatchTag.in_cell(item.id))}
@@ -96,9 +96,9 @@ def is_ours(path: Path, task: Task) -> bool:
         log.warning("warning: %s is not read, as it is damaged or has a password", path)
         return False
     if not is_bilingual(path):  # whose notes stay in a catalogue that it is merged into
-        next(read_items(path, task, tally := Tally(), inputs_only=True), None)
-        if tally.fatal or BATCH_COLUMN in tally.columns:
-            return BATCH_COLUMN in tally.columns or mentions_column(path)
+        next(read_items(path, task, issues := Issues(), inputs_only=True), None)
+        if issues.fatal or BATCH_COLUMN in issues.columns:
+            return BATCH_COLUMN in issues.columns or mentions_column(path)
     if IN_A_NAME.match(path.stem):
         log.warning("warning: %s is not read: if it is a batch, move it into %s/", path, BATCHES)
     return False

@@ -44,7 +44,7 @@ class Status:
 def status_of(config: ProjectConfig) -> Status:
     """New conflicts go into the sheet. Faults in the files are raised."""
     annotations = Annotations.read(config)
-    if unlisted(annotations) and not annotations.ledger.tally.fatal:
+    if unlisted(annotations) and not annotations.ledger.issues.fatal:
         with folder_lock():
             list_conflicts(Annotations.read(config))
             annotations = Annotations.read(config)
@@ -52,8 +52,8 @@ def status_of(config: ProjectConfig) -> Status:
     test = annotations.of_test_set()
     tested = (item for case in test for item in case.items)
     left = sum(1 for _ in ledger.open_items(config.source, tested))
-    if ledger.tally.fatal:
-        raise InputError("\n".join(ledger.tally.fatal))
+    if ledger.issues.fatal:
+        raise InputError("\n".join(ledger.issues.fatal))
     is_tested = any(case.item.is_labelled for case in test)
     stability = None if is_tested else measure_stability(project, config.source)
     opinions = [{row.labeller: row.item for row in case.opinions} for case in annotations.cases]

@@ -7,8 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from alqa.core.errors import InputError
-from alqa.core.items import Item, Unlabelled, check_text
-from alqa.core.tally import Tally
+from alqa.core.items import Issues, Item, Unlabelled, check_text
 from alqa.core.yaml_files import read_yaml
 from alqa.data.documents.folder import documents
 from alqa.data.documents.passages import (
@@ -80,7 +79,7 @@ class SearchItem(Item):
         return passage.file, passage.place
 
 
-def folder_items(folder: Path, source: Source, tally: Tally) -> Iterator[Item]:
+def folder_items(folder: Path, source: Source, issues: Issues) -> Iterator[Item]:
     """One for each document."""
     if not source.inputs_only:
         raise InputError(f"{folder}: is a folder, which holds no labels: name the files that do")
@@ -90,23 +89,23 @@ def folder_items(folder: Path, source: Source, tally: Tally) -> Iterator[Item]:
             "document, or a table of them as the pool, with --documents FOLDER to search"
         )
     (column,) = source.inputs
-    for place, document in whole_documents(folder, tally):
+    for place, document in whole_documents(folder, issues):
         yield DocumentItem(
             place, document.file, {column: document.text}, Unlabelled.PENDING, document
         )
 
 
-def whole_documents(folder: Path, tally: Tally) -> Iterator[tuple[str, Document]]:
-    for document in documents(folder, tally):
-        faults, place = len(tally.faults), str(folder / document.file)
-        with tally.collecting(place):
+def whole_documents(folder: Path, issues: Issues) -> Iterator[tuple[str, Document]]:
+    for document in documents(folder, issues):
+        faults, place = len(issues.faults), str(folder / document.file)
+        with issues.collecting(place):
             check_text("document", document.text)
-        if len(tally.faults) == faults:
+        if len(issues.faults) == faults:
             yield place, document
 
 
 def question_items(
-    pool: Questions, source: Source, tally: Tally, read: Callable[[Any, Source], Iterator[Item]]
+    pool: Questions, source: Source, issues: Issues, read: Callable[[Any, Source], Iterator[Item]]
 ) -> Iterator[Item]:
     """`read` gives a table's items."""
     column, folder = source.task.context, Path(pool.documents).expanduser()
@@ -122,9 +121,9 @@ def question_items(
     if not asked:
         return
     if pool.hits:
-        yield from searched(asked, folder, pool.hits, pool.passage_length, column, tally)
+        yield from searched(asked, folder, pool.hits, pool.passage_length, column, issues)
         return
-    for place, document in whole_documents(folder, tally):
+    for place, document in whole_documents(folder, issues):
         for each in asked:
             # With no id: under a file's name, two like questions would pass for one item.
             inputs = each.inputs | {column: document.text}
@@ -151,10 +150,10 @@ def written_questions(data: Any, source: Source) -> Iterator[Item] | None:
 
 
 def searched(
-    asked: list[Item], folder: Path, hits: int, length: int, column: str, tally: Tally
+    asked: list[Item], folder: Path, hits: int, length: int, column: str, issues: Issues
 ) -> Iterator[Item]:
     distinct: dict[bytes, Passage] = {}
-    for document in documents(folder, tally):
+    for document in documents(folder, issues):
         for passage in document.passages(length):
             distinct.setdefault(passage.utf8, passage)
     if not (passages := list(distinct.values())):
@@ -167,4 +166,4 @@ def searched(
             yield SearchItem(each.place, each.id, inputs, Unlabelled.PENDING, found)
         else:
             what = f"left out, as no document in {folder} has any of its words"
-            tally.doubt(each.place, what, "questions share no word with any document")
+            issues.warn(each.place, what, "questions share no word with any document")

@@ -12,7 +12,7 @@ from openpyxl.worksheet.datavalidation import DataValidation
 from openpyxl.worksheet.worksheet import Worksheet
 
 from alqa.core.cells import CHOICES_SHEET, CONTINUED
-from alqa.core.items import Formatted
+from alqa.core.items import FormattedNumber
 
 CELL_PIECE = re.compile(r".{1,16000}(?:\Z|(?<=\S)(?=\S))|.{1,16000}", re.DOTALL)
 """Excel's cells hold 32,767 UTF-16 units. A cut avoids white space, which readers trim."""
@@ -40,7 +40,7 @@ def write_excel(batch: pd.DataFrame, path: Path) -> None:
                 # As text, a leading = is no formula, and 1.10 typed into the empty cell stays so.
                 cell.data_type = "s" if value else "n"
                 cell.number_format = "@" if len(value) <= 255 else "General"
-            elif isinstance(value, Formatted):
+            elif isinstance(value, FormattedNumber):
                 cell.number_format = value.code
         instruction = batch.attrs.get("instructions", {}).get(name)
         if instruction:

@@ -7,8 +7,7 @@ import numpy as np
 import pandas as pd
 
 from alqa.core.cells import column_name
-from alqa.core.items import Item
-from alqa.core.tally import Tally
+from alqa.core.items import Issues, Item
 from alqa.core.task import Task
 from alqa.labelling.io.bilingual import table_attrs
 from alqa.labelling.io.documents import DocumentItem, SearchItem
@@ -34,18 +33,18 @@ class PredictionInput:
     """What a translators' format needs to know of the table."""
 
     @classmethod
-    def read(cls, data: DataSource, task: Task, tally: Tally) -> "PredictionInput":
+    def read(cls, data: DataSource, task: Task, issues: Issues) -> "PredictionInput":
         """A row with an empty text is no fault here, as it stays in the table."""
-        earlier = len(tally.faults)
-        items = list(read_items(data, task, tally, inputs_only=True))
-        if tally.fatal or not (table := own_table(data, task)):
+        earlier = len(issues.faults)
+        items = list(read_items(data, task, issues, inputs_only=True))
+        if issues.fatal or not (table := own_table(data, task)):
             table = Table.of((each.place, cells_of(each, task).items()) for each in items)
             return cls(task, items, table, list(range(len(items))), table_attrs(task))
-        for fault in tally.faults[earlier:]:
+        for fault in issues.faults[earlier:]:
             place, is_empty, _ = fault.partition(" is empty: ")
             if is_empty:
-                tally.faults.remove(fault)
-                tally.notes.append(f"{place} is empty, so it gets no prediction")
+                issues.faults.remove(fault)
+                issues.notes.append(f"{place} is empty, so it gets no prediction")
         numbers = {place: number for number, place in enumerate(table.places)}
         rows, attrs = [numbers[each.place] for each in items], table_attrs(task, data)
         if task.languages and rows:

@@ -13,8 +13,7 @@ import numpy as np
 import pandas as pd
 
 from alqa.core.errors import InputError
-from alqa.core.items import Item, Unlabelled
-from alqa.core.tally import Tally
+from alqa.core.items import Issues, Item, Unlabelled
 from alqa.core.task import Task
 from alqa.data.documents.formats import FORMATS
 from alqa.data.formats import READERS, aligned_files, reader_of, readers_for
@@ -84,45 +83,45 @@ def source_of(data: DataSource, task: Task, inputs_only: bool) -> Source:
 
 
 def read_items(
-    data: DataSource, task: Task, tally: Tally, inputs_only: bool = False
+    data: DataSource, task: Task, issues: Issues, inputs_only: bool = False
 ) -> Iterator[Item]:
-    """A fault of the whole file ends it, and joins the others in the tally."""
+    """A fault of the whole file ends it, and joins the other issues."""
     source = source_of(data, task, inputs_only)
-    faults, count = len(tally.faults), 0
+    faults, count = len(issues.faults), 0
     try:
-        items = items_of(data, source, tally)
+        items = items_of(data, source, issues)
         first = list(islice(items, FIRST_ITEMS))
         try:
             refuse_file_names(first, source.name, task)
         except InputError:
-            del tally.faults[faults:]  # that no answer is in such a context
+            del issues.faults[faults:]  # that no answer is in such a context
             raise
         for each in chain(first, items):
             count += 1
             yield each
-        if not count and len(tally.faults) == faults:
+        if not count and len(issues.faults) == faults:
             raise InputError(f"{source.name}: holds no items: check that it is the right file")
     except InputError as error:
-        tally.fatal.append(str(error))
+        issues.fatal.append(str(error))
     except OSError as error:
-        tally.fatal.append(f"{source.name}: {error.strerror}: check the path")
+        issues.fatal.append(f"{source.name}: {error.strerror}: check the path")
 
 
-def items_of(data: DataSource, source: Source, tally: Tally) -> Iterator[Item]:
+def items_of(data: DataSource, source: Source, issues: Issues) -> Iterator[Item]:
     if isinstance(data, LoadedItems):
         unread = (replace(each, label=Unlabelled.PENDING) for each in data.items)
         return unread if source.inputs_only else iter(data.items)
     if isinstance(data, Questions):
-        return question_items(data, source, tally, partial(items_of, tally=tally))
+        return question_items(data, source, issues, partial(items_of, issues=issues))
     if not is_path(data):
-        return table_items(records(data), source.name, source, tally)
+        return table_items(records(data), source.name, source, issues)
     if is_documents(data) and not source.languages:
-        return folder_items(Path(data).expanduser(), source, tally)
+        return folder_items(Path(data).expanduser(), source, issues)
     source = in_files(Path(data).expanduser(), source)
     for path in source.files:
         if path.stat().st_size > MAX_FILE_BYTES:
             raise InputError(f"{path}: over {MAX_FILE_BYTES:,} bytes: give a part of it")
-    return import_module(source.reader).items(source, tally)
+    return import_module(source.reader).items(source, issues)
 
 
 def in_files(path: Path, source: Source) -> Source:

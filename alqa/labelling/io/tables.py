@@ -10,7 +10,7 @@ import pandas as pd
 import pyarrow.parquet as pq
 
 from alqa.core.cells import CONTINUED, unguard
-from alqa.core.tally import Tally
+from alqa.core.items import Issues
 from alqa.core.task import Task
 from alqa.data.bilingual.formats import opened
 from alqa.data.formats import reader_of
@@ -133,7 +133,7 @@ def json_rows(path: Path, source: Source) -> Rows | None:
 
 def json_lines_rows(path: Path, source: Source) -> Rows | None:
     lines = list(json_lines(path))
-    own_layout = source.task.labels.in_lines(lines[0][1], lines, Tally()) is not None
+    own_layout = source.task.labels.in_lines(lines[0][1], lines, Issues()) is not None
     if own_layout or any(is_studio_task(each) for _, each in lines):
         return None
     return ((place, each.items()) for place, each in lines)

@@ -32,7 +32,7 @@ def predict_table(project: BaseProject, data: DataSource, accuracy: float | None
     ledger = project.ledger()
     if accuracy is not None:
         check_guarantee(accuracy, ledger.task, bool(project.held_out))
-    given = PredictionInput.read(data, ledger.task, ledger.tally)
+    given = PredictionInput.read(data, ledger.task, ledger.issues)
     if accuracy is None:
         ledger.report_problems()
     test = ledger.table([]) if accuracy is None else test_examples(project.held_out, ledger)

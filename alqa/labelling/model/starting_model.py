@@ -47,9 +47,9 @@ class Model:
     @classmethod
     def for_labels(cls, experiment: Experiment, labels: pa.Table) -> "Model":
         """With what the labels switch on, and the precision that this machine computes in."""
-        from alqa.tasks.neural.precision import doubt_about, in_effect
+        from alqa.tasks.neural.precision import in_effect, precision_warning
 
-        if doubt := doubt_about(experiment.precision):
+        if doubt := precision_warning(experiment.precision):
             log.warning("warning: %s", doubt)
         precision = in_effect(experiment.precision)
         if experiment.precision == "auto":

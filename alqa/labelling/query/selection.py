@@ -16,10 +16,9 @@ from tqdm import tqdm
 
 from alqa.core.errors import InputError
 from alqa.core.examples import count_words, group_numbers, take
-from alqa.core.items import Item
+from alqa.core.items import Issues, Item
 from alqa.core.learner import Learner
 from alqa.core.settings import FULL, RECOMMENDED, Experiment
-from alqa.core.tally import Tally
 from alqa.core.task import Task
 from alqa.labelling.annotations.ledger import Ledger
 from alqa.labelling.base import BaseProject, training_labels
@@ -123,7 +122,7 @@ def known_labels(project: BaseProject, ledger: Ledger) -> Iterator[Item]:
     """The test set is often labelled first. Its labels reach the labeller, and no model."""
     yield from ledger.labelled.values()
     for data in project.held_out:
-        yield from read_items(data, ledger.task, Tally())
+        yield from read_items(data, ledger.task, Issues())
 
 
 def blank_batch(batch: pa.Table, ledger: Ledger, known: Iterable[Item]) -> pd.DataFrame:

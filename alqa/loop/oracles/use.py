@@ -11,8 +11,8 @@ from filelock import FileLock
 from alqa.core.errors import InputError
 from alqa.core.examples import take
 from alqa.core.files import read_json, write_json
+from alqa.core.items import Issues
 from alqa.core.plugins import checked_options, load_plugin, parameters_of
-from alqa.core.tally import Tally
 from alqa.core.task import Task
 from alqa.loop.round import Given, Round
 
@@ -55,7 +55,7 @@ class Asking:
         if task.questions and isinstance(answer, dict) and not any(answer.values()):
             cells = {task.label_role(): "x"}  # The text holds no value.
         try:
-            label = task.labels.in_cells(cells | example, example["id"], Tally())
+            label = task.labels.in_cells(cells | example, example["id"], Issues())
         except InputError as error:
             print(f"example '{example['id']}' is skipped: {error}")
             return None

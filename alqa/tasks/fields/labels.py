@@ -10,10 +10,8 @@ import pyarrow as pa
 
 from alqa.core.cells import column_name
 from alqa.core.errors import InputError, suggest
-from alqa.core.items import NO_ANSWER, SKIP, Label, Unlabelled, text
-from alqa.core.labels import Corrupter, Labels
-from alqa.core.records import Result
-from alqa.core.tally import Tally
+from alqa.core.items import NO_ANSWER, SKIP, Issues, Label, Unlabelled, text
+from alqa.core.labels import AnnotationResult, Corrupter, Labels
 from alqa.tasks.fields.settings import NOTHING_HERE
 from alqa.tasks.fields.values import as_text, by_field
 from alqa.tasks.qa.labels import Answers
@@ -29,7 +27,7 @@ class Values(Labels):
         """Each field is read as the answer to a question."""
         return Answers(self.experiment)
 
-    def in_cells(self, cells: Mapping[str, Any], place: str, tally: Tally) -> Label:
+    def in_cells(self, cells: Mapping[str, Any], place: str, issues: Issues) -> Label:
         """A row with any cell filled is done, and its blank cells hold no value."""
         mark = text(cells.get(NOTHING_HERE)).strip()
         if mark.upper() == SKIP:
@@ -38,7 +36,9 @@ class Values(Labels):
         def read(field: str, place: str) -> Label:
             cell = cells.get(field)
             answer = NO_ANSWER if text(cell).strip() in DASHES else cell
-            return self.answers.in_cells({"context": cells["text"], "answer": answer}, place, tally)
+            return self.answers.in_cells(
+                {"context": cells["text"], "answer": answer}, place, issues
+            )
 
         label = self.joined(read, place)
         if mark.casefold() in UNMARKED or label is Unlabelled.SKIPPED:
@@ -49,7 +49,7 @@ class Values(Labels):
         return {"values": []}
 
     def in_annotation(
-        self, results: list[Result], inputs: dict[str, str], place: str, tally: Tally
+        self, results: list[AnnotationResult], inputs: dict[str, str], place: str, issues: Issues
     ) -> Label:
         """A span's label names its field. A field that is not marked holds no value."""
         fields = {column_name(field): field for field in self.experiment.questions}
@@ -64,7 +64,7 @@ class Values(Labels):
         if results and not marked:
             raise InputError(f"its '{results[0].type}' is not a value: mark spans of the text")
         context = {"context": inputs["text"]}
-        read = partial(self.answers.in_annotation, inputs=context, tally=tally)
+        read = partial(self.answers.in_annotation, inputs=context, issues=issues)
         return self.joined(lambda field, place: read(marked[field], place=place), place)
 
     def joined(self, read: Callable[[str, str], Label], place: str) -> Label:

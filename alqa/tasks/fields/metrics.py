@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from alqa.core.metric import Metric, percentage, with_counts
-from alqa.core.words import gist
+from alqa.core.words import canonical_form
 from alqa.tasks.fields.settings import FieldsExperiment
 from alqa.tasks.fields.values import from_text
 
@@ -15,7 +15,7 @@ SIGNATURE = "whole values, without case, articles, spaces and punctuation"
 
 
 def is_right(value: str, accepted: list[str]) -> bool:
-    return gist(value) in map(gist, accepted)
+    return canonical_form(value) in map(canonical_form, accepted)
 
 
 def counts(fields: Collection[str], examples: pa.Table, predictions: list[str]) -> np.ndarray:

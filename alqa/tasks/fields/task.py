@@ -10,7 +10,7 @@ from alqa.core.errors import InputError
 from alqa.core.examples import Columns
 from alqa.core.learner import PREDICTIONS, Pass
 from alqa.core.recommended import RECOMMENDED_FOR
-from alqa.core.task import Role, Task
+from alqa.core.task import ColumnRole, Task
 from alqa.tasks.fields.settings import NOTHING_HERE, FieldsExperiment
 from alqa.tasks.fields.values import as_text, from_text
 from alqa.tasks.qa.task import READER, SPANS, QuestionAnswering
@@ -57,7 +57,7 @@ class Fields(Task):
     leaks = ("text",)
 
     ROLES = {
-        "text": Role(
+        "text": ColumnRole(
             (
                 *("text", "context", "passage", "paragraph", "document"),
                 *("sentence", "utterance", "message", "body"),
@@ -65,7 +65,7 @@ class Fields(Task):
             ranked=True,
             verbatim=True,
         ),
-        NOTHING_HERE: Role((NOTHING_HERE,), is_label=True),
+        NOTHING_HERE: ColumnRole((NOTHING_HERE,), is_label=True),
     }
     labels_code = f"{HERE}.labels:Values"
     extraction_code = f"{HERE}.extraction:EachField"
@@ -95,14 +95,14 @@ class Fields(Task):
         return "text"
 
     @property
-    def roles(self) -> dict[str, Role]:
+    def roles(self) -> dict[str, ColumnRole]:
         """A field may have one of the usual names of another column."""
         taken = set(map(column_name, self.questions))
         shared = {
             name: replace(role, names=tuple(each for each in role.names if each not in taken))
             for name, role in super().roles.items()
         }
-        return shared | {field: Role((field,), is_label=True) for field in self.questions}
+        return shared | {field: ColumnRole((field,), is_label=True) for field in self.questions}
 
     def model_columns(self, predictions: list[str]) -> dict[str, list[str]]:
         rows = list(map(from_text, predictions))

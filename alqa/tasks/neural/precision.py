@@ -28,7 +28,7 @@ def in_effect(precision: str) -> str:
     return "fp32" if precision == "int8" and not has_int8() else precision
 
 
-def doubt_about(precision: str) -> str | None:
+def precision_warning(precision: str) -> str | None:
     """A warning, if this machine lacks the format."""
     if precision == "bf16" and not has_bf16():
         return "this machine only emulates bf16, which is slower than fp32: set precision to auto"

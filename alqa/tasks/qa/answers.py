@@ -8,8 +8,7 @@ from typing import Any
 from unicodedata import normalize
 
 from alqa.core.errors import InputError
-from alqa.core.items import Label, Unlabelled
-from alqa.core.tally import Tally
+from alqa.core.items import Issues, Label, Unlabelled
 from alqa.core.words import TYPED_AS, folded, pattern, splits_word
 
 Span = tuple[int, int]
@@ -36,19 +35,19 @@ def label(context: str, answers: Iterable[str], spans: Iterable[Span]) -> dict[s
 
 
 def marked_label(
-    marked: Iterable[tuple[str, int | None]], context: str, place: str, tally: Tally
+    marked: Iterable[tuple[str, int | None]], context: str, place: str, issues: Issues
 ) -> dict[str, Any]:
     """From each accepted answer's text and, if it is known, its start."""
     answers, spans, lost = [], [], []
     for text, start in marked:
         if text.strip():
-            found = spans_at(text, start, context, place, tally)
+            found = spans_at(text, start, context, place, issues)
             answers.append(context[slice(*found[0])] if found else text)
             spans += found
             lost += [] if found else [text]
     for text in lost if spans else ():
         what = f"the answer {text!r:.60} is not in the context: it is accepted, and not trained on"
-        tally.doubt(place, what, "further answers are not in their context")
+        issues.warn(place, what, "further answers are not in their context")
     return label(context, answers, spans)
 
 
@@ -57,7 +56,7 @@ def stated_label(
     is_impossible: bool | None,
     context: str,
     place: str,
-    tally: Tally,
+    issues: Issues,
 ) -> Label:
     """With SQuAD 2.0's flag, where the file has one."""
     is_answered = any(text.strip() for text, _ in marked)
@@ -65,7 +64,7 @@ def stated_label(
         raise InputError("it has an answer, and 'is_impossible': remove one")
     if not is_impossible and (is_blank(marked) or (not marked and is_impossible is False)):
         return Unlabelled.PENDING
-    return marked_label(marked, context, place, tally)
+    return marked_label(marked, context, place, issues)
 
 
 def is_blank(marked: list[tuple[str, int | None]]) -> bool:
@@ -73,7 +72,7 @@ def is_blank(marked: list[tuple[str, int | None]]) -> bool:
     return bool(marked) and not any(text.strip() or start == -1 for text, start in marked)
 
 
-def spans_at(text: str, start: int | None, context: str, place: str, tally: Tally) -> list[Span]:
+def spans_at(text: str, start: int | None, context: str, place: str, issues: Issues) -> list[Span]:
     if start is not None and start >= 0 and context.startswith(text, start):
         return [(start, start + len(text))]
     answer = text.strip()
@@ -81,12 +80,12 @@ def spans_at(text: str, start: int | None, context: str, place: str, tally: Tall
     if not spans and (spans := same_number(answer, context) or inside_words(answer, context)):
         around = context[max(spans[0][0] - 20, 0) : spans[0][1] + 20]
         what = f"the answer {text!r:.60} is taken to be the one in {around!r:.100}"
-        tally.doubt(place, what, "answers were found only inside a word or as another spelling")
+        issues.warn(place, what, "answers were found only inside a word or as another spelling")
     if start is None or not spans:
         return spans
     nearest = min(spans, key=lambda span: abs(span[0] - start))
     what = f"the answer {text!r:.60} is not at offset {start}: the nearest occurrence is used"
-    tally.repair(place, what, "answers moved to the nearest occurrence of their text")
+    issues.repair(place, what, "answers moved to the nearest occurrence of their text")
     return [nearest]
 
 

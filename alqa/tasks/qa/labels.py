@@ -11,11 +11,9 @@ import pyarrow.compute as pc
 
 from alqa.core.errors import InputError
 from alqa.core.extraction import PassageId
-from alqa.core.items import NO_ANSWER, SKIP, Entry, Label, Unlabelled, flag, text
-from alqa.core.labels import DRAWS, Corrupter, Labels
-from alqa.core.records import Result, typed
-from alqa.core.tally import Tally
-from alqa.core.words import IN_WORDS, UNSPACED_LETTER, gist, pattern
+from alqa.core.items import NO_ANSWER, SKIP, Issues, Label, RawItem, Unlabelled, flag, text
+from alqa.core.labels import DRAWS, AnnotationResult, Corrupter, Labels, typed_texts
+from alqa.core.words import IN_WORDS, UNSPACED_LETTER, canonical_form, pattern
 from alqa.tasks.qa import mrqa, squad
 from alqa.tasks.qa.answers import label, marked_label, stated_label, whole_words
 from alqa.tasks.qa.offsets import counted, mark, marks, placed, unpacked
@@ -26,9 +24,9 @@ WORD = pattern(rf"{UNSPACED_LETTER}\p{{M}}*|[[{IN_WORDS}]--{UNSPACED_LETTER}]+")
 
 
 class Answers(Labels):
-    def in_cells(self, cells: Mapping[str, Any], place: str, tally: Tally) -> Label:
+    def in_cells(self, cells: Mapping[str, Any], place: str, issues: Issues) -> Label:
         context, answer = text(cells["context"]), cells.get("answer")
-        answer = placed(unpacked(answer, context), context, place, tally)
+        answer = placed(unpacked(answer, context), context, place, issues)
         marked = marks(answer, cells.get("answer_start"))
         is_impossible = flag(cells.get("is_impossible"), "is_impossible")
         if len(marked) == 1:
@@ -45,40 +43,40 @@ class Answers(Labels):
                 if not whole_words(word, context):
                     return meanings[meant]
                 what = f"{word!r} is taken as the answer: write {meant} if that is meant"
-                tally.doubt(place, what, f"answers may mean {SKIP} or {NO_ANSWER}")
-        return stated_label(marked, is_impossible, context, place, tally)
+                issues.warn(place, what, f"answers may mean {SKIP} or {NO_ANSWER}")
+        return stated_label(marked, is_impossible, context, place, issues)
 
     def in_annotation(
-        self, results: list[Result], inputs: dict[str, str], place: str, tally: Tally
+        self, results: list[AnnotationResult], inputs: dict[str, str], place: str, issues: Issues
     ) -> Label:
         """An annotation that marks nothing says that there is no answer."""
         context = inputs["context"]
         spans = [each.value for each in results if each.value.start is not None]
-        if not spans and (texts := typed(results)):
-            return self.in_cells({"context": context, "answer": texts}, place, tally)
+        if not spans and (texts := typed_texts(results)):
+            return self.in_cells({"context": context, "answer": texts}, place, issues)
         if not spans and results:
             raise InputError(
                 f"its '{results[0].type}' is not an answer: mark a span of the context"
             )
-        marked = [mark(counted(span, context, place, tally), context) for span in spans]
-        return marked_label(marked, context, place, tally)
+        marked = [mark(counted(span, context, place, issues), context) for span in spans]
+        return marked_label(marked, context, place, issues)
 
-    def in_document(self, content: Any, path: Path, tally: Tally) -> Iterator[Entry]:
-        return squad.entries(content, path, tally)
+    def in_document(self, content: Any, path: Path, issues: Issues) -> Iterator[RawItem]:
+        return squad.entries(content, path, issues)
 
     def in_lines(
-        self, first: Any, lines: Iterable[tuple[str, Any]], tally: Tally
-    ) -> Iterator[Entry] | None:
+        self, first: Any, lines: Iterable[tuple[str, Any]], issues: Issues
+    ) -> Iterator[RawItem] | None:
         is_mrqa = isinstance(first, dict) and first.keys() & {"header", "qas"}
         most_spans = 1 if self.experiment.reading.first_listed_span else None
-        return mrqa.entries(lines, tally, most_spans) if is_mrqa else None
+        return mrqa.entries(lines, issues, most_spans) if is_mrqa else None
 
     def text(self, label: Mapping[str, Any]) -> str:
         return next(iter(label["answers"]), "")
 
     def agree(self, one: Mapping[str, Any], other: Mapping[str, Any]) -> bool:
         """Whether they share an answer."""
-        ours, theirs = ({*map(gist, each["answers"])} for each in (one, other))
+        ours, theirs = ({*map(canonical_form, each["answers"])} for each in (one, other))
         return ours == theirs or bool(ours & theirs)
 
     def accepting_both(

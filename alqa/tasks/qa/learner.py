@@ -13,7 +13,7 @@ from alqa.tasks.neural.tuning import Architecture
 from alqa.tasks.qa.activations import Activations, write_activations
 from alqa.tasks.qa.network import Network
 from alqa.tasks.qa.settings import QaExperiment
-from alqa.tasks.qa.windows import Window, cut, lengths, teachable, tokens_of
+from alqa.tasks.qa.windows import Window, cut, lengths, tokens_of, trainable_windows
 
 
 class Reader(Transformer):
@@ -42,7 +42,7 @@ class Reader(Transformer):
         """With targets for each example's first `answers` spans."""
         tokens = list(tokens_of(examples, answers))
         windows = cut(tokens, self.tokenizer, self.experiment.windows)
-        return windows if answers == 0 else teachable(windows, tokens)
+        return windows if answers == 0 else trainable_windows(windows, tokens)
 
     def write_cache(self, tables: list[pa.Table], folder: Path) -> None:
         windows = [window for table in tables for window in self.windows(table)]

@@ -6,37 +6,36 @@ from typing import Any
 
 from pydantic import AliasChoices, Field
 
-from alqa.core.items import Entry, Label, Unlabelled
-from alqa.core.records import Record
-from alqa.core.tally import Tally
-from alqa.core.words import gist
+from alqa.core.items import Issues, Label, RawItem, Unlabelled
+from alqa.core.labels import JsonObject
+from alqa.core.words import canonical_form
 from alqa.tasks.qa.answers import Span, inside_words, label, whole_words
 
 LAYOUT = "each line of an MRQA file is a JSON object with a 'context' and its questions in 'qas'"
 OFF_TARGET = "no span that reads as their answer: check 'char_spans' (inclusive)"
 
 
-class DetectedAnswer(Record):
+class DetectedAnswer(JsonObject):
     text: str = ""
     char_spans: list[tuple[int, int]]
     """Both ends are inclusive."""
 
 
-class Question(Record):
+class Question(JsonObject):
     qid: str | None = Field(None, validation_alias=AliasChoices("qid", "id"))
     question: str
     answers: list[str] | None = None
     detected_answers: list[DetectedAnswer] = Field(default_factory=list)
 
 
-class Passage(Record):
+class Passage(JsonObject):
     context: str
     qas: list[Question]
 
 
 def entries(
-    lines: Iterable[tuple[str, Any]], tally: Tally, most_spans: int | None = None
-) -> Iterator[Entry]:
+    lines: Iterable[tuple[str, Any]], issues: Issues, most_spans: int | None = None
+) -> Iterator[RawItem]:
     for line, value in lines:
         if isinstance(value, dict) and "header" in value:
             continue
@@ -44,19 +43,19 @@ def entries(
         for position, asked in enumerate(passage.qas, 1):
             place = f"{line}, question {asked.qid or position}"
             inputs = {"question": asked.question, "context": passage.context}
-            read_label = partial(label_of, asked, passage.context, place, tally, most_spans)
-            yield Entry(place, asked.qid, inputs, read_label)
+            read_label = partial(label_of, asked, passage.context, place, issues, most_spans)
+            yield RawItem(place, asked.qid, inputs, read_label)
 
 
 def label_of(
-    asked: Question, context: str, place: str, tally: Tally, most_spans: int | None
+    asked: Question, context: str, place: str, issues: Issues, most_spans: int | None
 ) -> Label:
     if asked.answers is None and not asked.detected_answers:
         return Unlabelled.PENDING
-    return label(context, asked.answers or [], spans_of(asked, context, place, tally)[:most_spans])
+    return label(context, asked.answers or [], spans_of(asked, context, place, issues)[:most_spans])
 
 
-def spans_of(asked: Question, context: str, place: str, tally: Tally) -> list[Span]:
+def spans_of(asked: Question, context: str, place: str, issues: Issues) -> list[Span]:
     """The file's own spans, even where their text differs from the answer's, as it often does."""
     texts = [*(asked.answers or []), *(answer.text for answer in asked.detected_answers)]
     texts = list(filter(None, map(str.strip, texts)))
@@ -71,13 +70,13 @@ def spans_of(asked: Question, context: str, place: str, tally: Tally) -> list[Sp
             spans += whole_words(text, context) or inside_words(text, context)
         if spans:
             what = "no valid span: the answer was found by its text"
-            tally.repair(place, what, "answers with no valid span, found by their text")
+            issues.repair(place, what, "answers with no valid span, found by their text")
     elif {unsigned(context[start:end]) for start, end in spans}.isdisjoint(map(unsigned, texts)):
         what = f"its span reads {context[slice(*spans[0])]!r:.60}: check 'char_spans' (inclusive)"
-        tally.doubt(place, what, f"questions have {OFF_TARGET}")
+        issues.warn(place, what, f"questions have {OFF_TARGET}")
     return spans
 
 
 def unsigned(text: str) -> str:
     """MRQA's spans are whole tokens, and that of the year in "1850 -1917" takes the dash along."""
-    return gist(text).removeprefix("-")
+    return canonical_form(text).removeprefix("-")

@@ -6,9 +6,8 @@ from itertools import zip_longest
 from typing import Any
 
 from alqa.core.errors import InputError
-from alqa.core.items import Formatted, check_text, text, typed_label
-from alqa.core.records import Value
-from alqa.core.tally import Tally
+from alqa.core.items import FormattedNumber, Issues, check_text, text, typed_label
+from alqa.core.labels import ResultValue
 from alqa.core.words import splits_word
 from alqa.tasks.qa.answers import whole_words
 
@@ -17,7 +16,7 @@ SPAN_KEYS = (("start", "end"), ("start_offset", "end_offset"))
 
 def unpacked(cell: Any, context: str) -> Any:
     """What a table's cell stands for, unless it can be found in the context as it is."""
-    if isinstance(cell, Formatted) and not whole_words(text(cell), context):
+    if isinstance(cell, FormattedNumber) and not whole_words(text(cell), context):
         return float(cell)
     is_packed = isinstance(cell, str) and cell.lstrip().startswith(("[", "{"))
     if is_packed and not whole_words(cell.strip(), context):
@@ -27,14 +26,14 @@ def unpacked(cell: Any, context: str) -> Any:
     return cell
 
 
-def placed(answer: Any, context: str, place: str, tally: Tally) -> Any:
+def placed(answer: Any, context: str, place: str, issues: Issues) -> Any:
     """With each object that has a start and an end read as one of Label Studio's spans."""
     if isinstance(answer, list):
-        return [placed(each, context, place, tally) for each in answer]
+        return [placed(each, context, place, issues) for each in answer]
     for start, end in SPAN_KEYS if isinstance(answer, dict) else ():
         if isinstance(answer.get(start), int) and isinstance(answer.get(end), int):
-            span = Value(start=answer[start], end=answer[end], text=text(answer.get("text")))
-            found, at = mark(counted(span, context, place, tally), context)
+            span = ResultValue(start=answer[start], end=answer[end], text=text(answer.get("text")))
+            found, at = mark(counted(span, context, place, issues), context)
             return {"text": found, "start": at}
     return answer
 
@@ -60,7 +59,7 @@ def offset(cell: Any) -> int | None:
         raise InputError(f"the offset {cell!r:.40} is not a number: correct or clear it") from None
 
 
-def counted(span: Value, context: str, place: str, tally: Tally) -> Value:
+def counted(span: ResultValue, context: str, place: str, issues: Issues) -> ResultValue:
     """In code points. With no text to tell how they count, offsets should cut no word."""
     own = span.start or 0, span.end or 0
     other = from_units(own, context)
@@ -79,7 +78,7 @@ def counted(span: Value, context: str, place: str, tally: Tally) -> Value:
         f"a span with no text is taken to be {context[start:end]!r:.60}, as tools count an emoji "
         "as one character or as two: export the spans with their text"
     )
-    tally.doubt(place, what, "spans after an emoji have no text to check them by")
+    issues.warn(place, what, "spans after an emoji have no text to check them by")
     return span.model_copy(update={"start": start, "end": end})
 
 
@@ -92,7 +91,7 @@ def from_units(offsets: tuple[int, int], context: str) -> tuple[int, int]:
     return start, end
 
 
-def mark(span: Value, context: str) -> tuple[str, int]:
+def mark(span: ResultValue, context: str) -> tuple[str, int]:
     """The span's text and start, by whichever way of counting gives its `text`."""
     start, end = span.start or 0, span.end or 0
     if not isinstance(span.text, str) or not span.text.strip():

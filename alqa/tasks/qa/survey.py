@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from alqa.core.survey import Survey
-from alqa.tasks.qa.windows import Tokens, cut, gold_tokens, teachable, tokens_of
+from alqa.tasks.qa.windows import Tokens, cut, gold_tokens, tokens_of, trainable_windows
 
 TEXTS_CHECKED, NAMED = 1_000, 12
 MOST_UNKNOWN = 0.05
@@ -39,7 +39,7 @@ class AnswerSurvey(Survey):
             # What is no longer than the overlap lies whole in some window.
             if not len(sizes) or sizes.max() > settings.overlap:
                 first = [each._replace(spans=each.spans[:1])]
-                unheld += not teachable(cut(first, tokenizer, settings), first)
+                unheld += not trainable_windows(cut(first, tokenizer, settings), first)
         by_length = [list(each) for each in sorted(lengths.items())]
         counts = {"lengths": by_length, "unheld": unheld, "inexact": inexact}
         return counts | self.unreadable(encoded[:TEXTS_CHECKED], tokenizer)

@@ -7,7 +7,7 @@ import pyarrow as pa
 from alqa.core.examples import Columns
 from alqa.core.learner import EMBEDDINGS, GRADIENT_DESCENT, MEMBERS, PREDICTIONS, LearnerSpec, Pass
 from alqa.core.recommended import RECOMMENDED_FOR
-from alqa.core.task import Role, Task
+from alqa.core.task import ColumnRole, Task
 from alqa.tasks.qa.settings import QaExperiment
 
 HERE = "alqa.tasks.qa"
@@ -55,12 +55,12 @@ class QuestionAnswering(Task):
     leaks = ("context", "question")
 
     ROLES = {
-        "question": Role(("question", "query")),
-        "context": Role(
+        "question": ColumnRole(("question", "query")),
+        "context": ColumnRole(
             ("context", "passage", "paragraph", "document", "text"), ranked=True, verbatim=True
         ),
-        "answer": Role(("answer", "answers", "answer_text"), is_label=True),
-        "answer_start": Role(("answer_start", "start"), is_label=True),
+        "answer": ColumnRole(("answer", "answers", "answer_text"), is_label=True),
+        "answer_start": ColumnRole(("answer_start", "start"), is_label=True),
     }
     labels_code = f"{HERE}.labels:Answers"
     label_settings = ("allow_no_answer",)
@@ -90,8 +90,8 @@ class QuestionAnswering(Task):
         return (split and split.group_by) or self.experiment.group_by
 
     @property
-    def roles(self) -> dict[str, Role]:
-        return super().roles | {"is_impossible": Role(("is_impossible",), is_label=True)}
+    def roles(self) -> dict[str, ColumnRole]:
+        return super().roles | {"is_impossible": ColumnRole(("is_impossible",), is_label=True)}
 
     def hint(self, header: Sequence[str]) -> str:
         if "text" in header:

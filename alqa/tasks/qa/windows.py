@@ -95,7 +95,7 @@ def cut(examples: Iterable[Tokens], tokenizer: Any, settings: "Windows") -> list
     return windows
 
 
-def teachable(windows: list[Window], examples: Sequence[Tokens]) -> list[Window]:
+def trainable_windows(windows: list[Window], examples: Sequence[Tokens]) -> list[Window]:
     """Without the examples whose answer no window holds whole, which would teach "no answer"."""
     held = {window.example for window in windows if len(window.targets)}
     return [each for each in windows if each.example in held or not examples[each.example].spans]

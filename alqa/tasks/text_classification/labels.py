@@ -6,10 +6,8 @@ from typing import Any
 import pyarrow as pa
 
 from alqa.core.errors import InputError
-from alqa.core.items import FORMULA_ERRORS, NO_ANSWER, SKIP, Label, Unlabelled, typed_label
-from alqa.core.labels import Labels
-from alqa.core.records import Result, typed
-from alqa.core.tally import Tally
+from alqa.core.items import FORMULA_ERRORS, NO_ANSWER, SKIP, Issues, Label, Unlabelled, typed_label
+from alqa.core.labels import AnnotationResult, Labels, typed_texts
 from alqa.tasks.text_classification.names import class_of, first_spellings, tidy
 
 LONGEST_NAME = 200
@@ -17,7 +15,7 @@ LONGEST_NAME = 200
 
 
 class Classes(Labels):
-    def in_cells(self, cells: Mapping[str, Any], place: str, tally: Tally) -> Label:
+    def in_cells(self, cells: Mapping[str, Any], place: str, issues: Issues) -> Label:
         name = tidy(typed_label(cells.get("label")))
         if not name:
             return Unlabelled.PENDING
@@ -31,24 +29,24 @@ class Classes(Labels):
             raise InputError(f"its class has over {LONGEST_NAME} characters: shorten the name")
         if name.upper() == SKIP:
             what = f"{name!r} is taken as a class: write {SKIP} to skip"
-            tally.doubt(place, what, f"classes may mean {SKIP}")
+            issues.warn(place, what, f"classes may mean {SKIP}")
         return {"label": name}
 
     def in_annotation(
-        self, results: list[Result], inputs: dict[str, str], place: str, tally: Tally
+        self, results: list[AnnotationResult], inputs: dict[str, str], place: str, issues: Issues
     ) -> Label:
         chosen = [name for each in results for name in each.value.choices]
-        names = list(first_spellings([*chosen, *typed(results)]).values())
+        names = list(first_spellings([*chosen, *typed_texts(results)]).values())
         if len(names) > 1:
             raise InputError(f"it has both {names[0]!r:.60} and {names[1]!r:.60}: keep one class")
         if not names:
-            tally.doubt(place, "submitted with no class: still pending", "tasks are empty")
-        return self.in_cells({"label": "".join(names)}, place, tally)
+            issues.warn(place, "submitted with no class: still pending", "tasks are empty")
+        return self.in_cells({"label": "".join(names)}, place, issues)
 
     def text(self, label: Mapping[str, Any]) -> str:
         return class_of(label["label"])
 
-    def doubts(self, pool: pa.Table, test: pa.Table) -> dict[str, int]:
+    def flaws_of_test_set(self, pool: pa.Table, test: pa.Table) -> dict[str, int]:
         known = first_spellings(pool["label"].unique().to_pylist())
         lacking = sum(class_of(name) not in known for name in test["label"].to_pylist())
         return {"a label that the pool lacks": lacking}

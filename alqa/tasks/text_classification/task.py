@@ -8,7 +8,7 @@ from alqa.core.examples import Columns
 from alqa.core.learner import EMBEDDINGS, GRADIENT_DESCENT, MEMBERS, PREDICTIONS, LearnerSpec, Pass
 from alqa.core.recommended import RECOMMENDED_FOR
 from alqa.core.settings import SKLEARN
-from alqa.core.task import Role, Task
+from alqa.core.task import ColumnRole, Task
 from alqa.tasks.text_classification.settings import SENTENCE_ENCODER, TextExperiment
 
 HERE = "alqa.tasks.text_classification"
@@ -56,11 +56,11 @@ class TextClassification(Task):
     leaks = ("text",)
 
     ROLES = {
-        "text": Role(
+        "text": ColumnRole(
             ("text", "sentence", "utterance", "message", "query", "review", "comment", "body"),
             ranked=True,
         ),
-        "label": Role(
+        "label": ColumnRole(
             ("label", "category", "intent", "class", "topic", "sentiment"), is_label=True
         ),
     }

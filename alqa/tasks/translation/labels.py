@@ -12,6 +12,7 @@ from alqa.core.items import (
     FORMULA_ERRORS,
     NO_ANSWER,
     SKIP,
+    Issues,
     Item,
     Label,
     Unlabelled,
@@ -19,13 +20,11 @@ from alqa.core.items import (
     flag,
     typed_label,
 )
-from alqa.core.labels import Labels
-from alqa.core.records import Result, typed
-from alqa.core.tally import Tally
+from alqa.core.labels import AnnotationResult, Labels, typed_texts
 
 
 class Translations(Labels):
-    def in_cells(self, cells: Mapping[str, Any], place: str, tally: Tally) -> Label:
+    def in_cells(self, cells: Mapping[str, Any], place: str, issues: Issues) -> Label:
         target = typed_label(cells.get("target")).strip()
         if not target:
             return Unlabelled.PENDING
@@ -40,18 +39,18 @@ class Translations(Labels):
         check_text("translation", target)
         if target.upper() in (SKIP, NO_ANSWER):
             what = f"{target!r} is taken as the translation: write {SKIP} to skip"
-            tally.doubt(place, what, f"translations may mean {SKIP}")
+            issues.warn(place, what, f"translations may mean {SKIP}")
         return {"target": target}
 
     def in_annotation(
-        self, results: list[Result], inputs: dict[str, str], place: str, tally: Tally
+        self, results: list[AnnotationResult], inputs: dict[str, str], place: str, issues: Issues
     ) -> Label:
-        texts = list(dict.fromkeys(filter(None, map(str.strip, typed(results)))))
+        texts = list(dict.fromkeys(filter(None, map(str.strip, typed_texts(results)))))
         if len(texts) > 1:
             raise InputError(f"it has {len(texts)} translations: keep one")
         if not texts:
-            tally.doubt(place, "submitted with no translation: still pending", "tasks are empty")
-        return self.in_cells({"target": "".join(texts)}, place, tally)
+            issues.warn(place, "submitted with no translation: still pending", "tasks are empty")
+        return self.in_cells({"target": "".join(texts)}, place, issues)
 
     def text(self, label: Mapping[str, Any]) -> str:
         return label["target"]
@@ -64,7 +63,7 @@ class Translations(Labels):
         """Corpora translate a sentence in several ways, so only one id's two labels conflict."""
         return item.id or item.row()["target"]
 
-    def usable(self, examples: pa.Table, tally: Tally) -> pa.Table:
+    def usable(self, examples: pa.Table, issues: Issues) -> pa.Table:
         kept = examples.filter((pc.field("source") != "") & (pc.field("target") != ""))
-        tally.dropped["pairs with a blank side"] += len(examples) - len(kept)
+        issues.dropped["pairs with a blank side"] += len(examples) - len(kept)
         return kept

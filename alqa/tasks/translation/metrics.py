@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 from sacrebleu.metrics import BLEU, CHRF
 
-from alqa.core.languages import understood
+from alqa.core.languages import parse_language
 from alqa.core.metric import Metric
 from alqa.tasks.translation.settings import TranslationExperiment
 
@@ -37,7 +37,7 @@ def from_sacrebleu(title: str, metric: Any) -> Metric:
 
 
 def tokenizer_for(language: str) -> str | None:
-    known = understood(language)
+    known = parse_language(language)
     return TOKENIZERS.get(known.maximize().script or "") if known else None
 
 

@@ -8,7 +8,7 @@ import pyarrow as pa
 from alqa.core.examples import Columns
 from alqa.core.learner import GRADIENT_DESCENT, PREDICTIONS, LearnerSpec, Pass
 from alqa.core.recommended import RECOMMENDED_FOR
-from alqa.core.task import Role, Task
+from alqa.core.task import ColumnRole, Task
 from alqa.tasks.translation.default_models import T5, default_model
 from alqa.tasks.translation.settings import TranslationExperiment
 
@@ -43,8 +43,10 @@ class Translation(Task):
     paid_by_word = True
 
     ROLES = {
-        "source": Role(("source", "src", "source_text", "sentence", "text")),
-        "target": Role(("target", "tgt", "target_text", "translation", "reference"), is_label=True),
+        "source": ColumnRole(("source", "src", "source_text", "sentence", "text")),
+        "target": ColumnRole(
+            ("target", "tgt", "target_text", "translation", "reference"), is_label=True
+        ),
     }
     labels_code = f"{HERE}.labels:Translations"
 
@@ -80,10 +82,10 @@ class Translation(Task):
         return self.experiment.languages
 
     @property
-    def roles(self) -> dict[str, Role]:
+    def roles(self) -> dict[str, ColumnRole]:
         """A column may also go by its language. `fuzzy` marks an unchecked translation."""
         by_language = {
             name: replace(role, names=(language, *role.names))
             for (name, role), language in zip(self.ROLES.items(), self.languages or (), strict=True)
         }
-        return super().roles | by_language | {"fuzzy": Role(("fuzzy",), is_label=True)}
+        return super().roles | by_language | {"fuzzy": ColumnRole(("fuzzy",), is_label=True)}

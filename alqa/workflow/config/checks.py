@@ -60,7 +60,7 @@ def check_task(task: Task) -> None:
         raise InputError(f"this {experiment.task} has no pretraining: set 'pretraining: null'")
     check_plugins(task)
     budget, candidates = experiment.budget, experiment.scoring.candidates
-    if budget.in_words and "words" not in task.describes:
+    if budget.in_words and "words" not in task.model_free_evidence:
         raise InputError(f"{experiment.task} has no words to count: remove budget.unit")
     if not budget.in_words and candidates and candidates < (largest := max(budget.sizes)):
         raise InputError(f"scoring.candidates is below budget.batch: raise it to {largest} or more")

@@ -17,7 +17,7 @@ from alqa.loop.rounds import Stopwatch, whole_run
 from alqa.loop.scoring import score
 from alqa.loop.selection import Selector
 from alqa.loop.training import StartingModel
-from alqa.tasks.neural import miniatures
+from alqa.tasks.neural import tiny_models
 from alqa.workflow.config.files import read_study
 from alqa.workflow.config.study import study_of
 from alqa.workflow.config.workspace import Workspace
@@ -40,8 +40,8 @@ def one_round(workspace: Workspace, task: Task) -> Arrays:
 
 
 def main(out: str, *precisions: str) -> None:
-    miniatures.save_encoder(Path("encoder"))
-    miniatures.save_translator(Path("translator"))
+    tiny_models.save_encoder(Path("encoder"))
+    tiny_models.save_translator(Path("translator"))
     found: Arrays = {}
     for precision in precisions:
         study = study_of(read_study(STUDY)[0] | {"precision": precision}, STUDY)

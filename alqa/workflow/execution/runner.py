@@ -173,7 +173,7 @@ def check_still_wanted(job: Pretrain) -> None:
 
 def check_hardware(job: Job) -> None:
     """Before the work, which the wrong hardware makes many times as long."""
-    from alqa.tasks.neural.precision import doubt_about
+    from alqa.tasks.neural.precision import precision_warning
     from alqa.tasks.neural.probe import IS_GPU, working_gpu
 
     if hardware.NEEDS_GPU in os.environ and not working_gpu():
@@ -181,7 +181,7 @@ def check_hardware(job: Job) -> None:
         raise InputError(f"{what}, or set gpus to 0")
     if IS_GPU and not working_gpu():
         raise InputError(f"{hardware.no_working_gpu()}, or hide it with CUDA_VISIBLE_DEVICES=")
-    if doubt := doubt_about(job.workspace.study.precision):
+    if doubt := precision_warning(job.workspace.study.precision):
         if job.workspace.snapshot.is_auto:
             doubt = f"{doubt.partition(': ')[0]}: auto follows earlier runs, unless you use --fresh"
         warn(job, f"{job.workspace.study.path}: {doubt}")

@@ -61,7 +61,7 @@ class Run(SeededJob):
     def keeps_plane(self) -> bool:
         """An arm that reads nothing from a model is spared a pass for the pictures alone."""
         wanted = self.experiment.scoring.plane
-        scored = self.needs - set(self.task.describes)
+        scored = self.needs - set(self.task.model_free_evidence)
         return bool(scored) and (self.task.plane if wanted is None else wanted)
 
     def selection_parts(self) -> list[Part]:

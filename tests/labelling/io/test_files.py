@@ -9,8 +9,7 @@ import pytest
 from datasets import Dataset
 from openpyxl import Workbook, load_workbook
 
-from alqa.core.items import Unlabelled
-from alqa.core.tally import Tally
+from alqa.core.items import Issues, Unlabelled
 from alqa.data.readers import text
 from alqa.labelling import write_batch
 from alqa.labelling.io import sources
@@ -37,8 +36,8 @@ RECORDS = [dict(zip(HEADER, row, strict=True)) for row in ROWS]
 
 
 def read(origin, task="qa", **keys):
-    tally = Tally()
-    return list(sources.read_items(origin, task_of(experiment(task, **keys)), tally)), tally
+    issues = Issues()
+    return list(sources.read_items(origin, task_of(experiment(task, **keys)), issues)), issues
 
 
 def plain(items):
@@ -88,7 +87,7 @@ ORIGINS = {
 
 @pytest.mark.parametrize("name", ORIGINS)
 def test_every_format_gives_the_same_items(name):
-    items, tally = read(ORIGINS[name]())
+    items, issues = read(ORIGINS[name]())
     expected = [
         record | label if isinstance(label, dict) else label.value
         for record, label in zip(RECORDS, LABELS, strict=True)
@@ -96,7 +95,7 @@ def test_every_format_gives_the_same_items(name):
     for row in expected[:3]:
         del row["answer"]
     assert plain(items) == expected
-    assert not (tally.faults or tally.fatal or tally.notes)
+    assert not (issues.faults or issues.fatal or issues.notes)
 
 
 @pytest.mark.parametrize(
@@ -117,20 +116,20 @@ def test_every_format_gives_the_same_items(name):
     ],
 )
 def test_an_answer_is_found_as_people_and_excel_write_it(answer, context, found, warned):
-    (item,), tally = read(workbook([HEADER[1:], ["What?", context, answer]]))
+    (item,), issues = read(workbook([HEADER[1:], ["What?", context, answer]]))
     assert (
         [context[start:end] for start, end in item.label["spans"]]
         == item.label["answers"]
         == [found]
     )
-    assert bool(tally.notes) == warned
+    assert bool(issues.notes) == warned
 
 
 def test_every_unusable_row_is_named():
     rows = [["What?", "It is 1.15", 1.1], [], ["", "text", "text"]]
     rows += [["When?", "on 3/4", datetime.date(2026, 3, 4)], ["Who?", "Ann", "skip"]]
-    items, tally = read(workbook([HEADER[1:], *rows]))
-    assert [line.split(": ")[:2] for line in tally.faults] == [
+    items, issues = read(workbook([HEADER[1:], *rows]))
+    assert [line.split(": ")[:2] for line in issues.faults] == [
         ["a.xlsx, row 2", "the answer '1.1' is only part of a longer number in the context"],
         ["a.xlsx, row 4", "the question is empty"],
         ["a.xlsx, row 5", "the spreadsheet has made the date or time 2026-03-04 00:00:00 of it"],
@@ -152,9 +151,9 @@ def test_what_a_workbook_holds_beside_its_table_is_named():
     book.create_sheet("Help").append(["Question", "what is asked"])
     book.create_sheet("Empty")
     book.save("a.xlsx")
-    items, tally = read("a.xlsx")
+    items, issues = read("a.xlsx")
     assert [each.id for each in items] == ["e"]
-    assert [line.removeprefix("a.xlsx, sheet ") for line in tally.notes] == [
+    assert [line.removeprefix("a.xlsx, sheet ") for line in issues.notes] == [
         "'Sheet', row 1: not read, as it stands above the header",
         "'Sheet', row 3: column 5 has no name, and is not read",
         "'More': not read, as it lacks the header",
@@ -181,7 +180,7 @@ def test_an_unanswered_question_is_not_one_with_no_answer(keys, state):
 
 def test_one_column_has_no_separator():
     name = saved("a.csv", 'text\nHome | About\n"Yes, ""sir"""\none, two; three\n')
-    items = sources.read_items(name, task_of(experiment("translation")), Tally(), inputs_only=True)
+    items = sources.read_items(name, task_of(experiment("translation")), Issues(), inputs_only=True)
     assert [each.inputs["source"] for each in items] == [
         "Home | About",
         'Yes, "sir"',
@@ -239,8 +238,8 @@ def test_a_file_that_cannot_be_read_says_why(name, content, message):
 def test_limits(monkeypatch):
     row = {"question": "Q", "context": "x" * 1_000_001, "answer": ""}
     assert "over 1,000,000 characters" in read(pd.DataFrame([row]))[1].faults[0]
-    tally = read(write_csv(Path("a.csv"), [row, row.values()]))[1]
-    assert "over 1,000,000 characters" in [*tally.faults, *tally.fatal][0]
+    issues = read(write_csv(Path("a.csv"), [row, row.values()]))[1]
+    assert "over 1,000,000 characters" in [*issues.faults, *issues.fatal][0]
     monkeypatch.setattr(text, "MAX_BYTES_AT_ONCE", 100)
     assert "over 100 bytes" in read(workbook([HEADER]))[1].fatal[0]
     assert "over 100 bytes" in read(saved("a.json", json.dumps(RECORDS)))[1].fatal[0]
@@ -266,8 +265,8 @@ AWKWARD = [
 def test_text_survives_the_round_trip(suffix):
     texts = {"id": AWKWARD[:7] + list("abc"), "question": AWKWARD, "context": AWKWARD}
     write_batch(pd.DataFrame(texts).assign(answer="", score=-0.5), f"a{suffix}")
-    items, tally = read(f"a{suffix}")
-    assert not (tally.faults or tally.fatal)
+    items, issues = read(f"a{suffix}")
+    assert not (issues.faults or issues.fatal)
     assert [(each.id, *each.inputs.values()) for each in items] == list(
         zip(*texts.values(), strict=True)
     )
@@ -308,14 +307,14 @@ def span(start, end, text=None):
 )
 def test_label_studios_annotations(annotations, expected):
     data = {"question": "Q", "text": "🎉 🎉, ab\ncd ab"}
-    (item,), tally = read(
+    (item,), issues = read(
         saved("a.json", json.dumps([{"id": 9, "data": data, "annotations": annotations}]))
     )
     assert (item.label["spans"] if item.is_labelled else item.label) == expected
-    assert [line.split(":")[0] for line in tally.faults] == ["a.json, task 9"] * (
+    assert [line.split(":")[0] for line in issues.faults] == ["a.json, task 9"] * (
         expected is Unlabelled.UNUSABLE
     )
-    assert not tally.notes
+    assert not issues.notes
 
 
 def test_a_translation_from_label_studio_is_a_list():

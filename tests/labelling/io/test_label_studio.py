@@ -86,7 +86,7 @@ def exported(api, project, task, **settings):
     labelling = Project(task, labels="export.json", pending="tasks.json", **settings)
     ledger = labelling.ledger(labelling.experiment())
     ledger.report_problems()
-    assert not ledger.tally.notes
+    assert not ledger.issues.notes
     return ledger
 
 

@@ -14,7 +14,7 @@ from translate.storage import po, tmx, xliff, xliff2
 
 from alqa.cli import main
 from alqa.core.errors import InputError
-from alqa.core.tally import Tally
+from alqa.core.items import Issues
 from alqa.data.bilingual import xml_files
 from alqa.data.bilingual.inline import Tags
 from alqa.labelling import write_batch, write_table
@@ -36,14 +36,14 @@ def samples(tmp_path):
 
 
 def read(name, languages=("en", "de"), inputs_only=False):
-    task, tally = task_of(experiment("translation", languages=languages)), Tally()
-    return list(read_items(name, task, tally, inputs_only)), tally
+    task, issues = task_of(experiment("translation", languages=languages)), Issues()
+    return list(read_items(name, task, issues, inputs_only)), issues
 
 
 def pairs(name, languages=("en", "de")):
     """With None for a translation that is pending."""
-    items, tally = read(name, languages)
-    assert not tally.faults + tally.fatal
+    items, issues = read(name, languages)
+    assert not issues.faults + issues.fatal
     return [(each.inputs["source"], each.row().get("target")) for each in items]
 
 
@@ -213,8 +213,8 @@ def test_predictions_into_a_further_language(name):
 def test_a_file_that_cannot_be_read_says_why(name, content, languages, message):
     if content is not None:
         Path(name).write_text(content)
-    items, tally = read(name, languages.split())
-    assert not items and message in tally.fatal[0]
+    items, issues = read(name, languages.split())
+    assert not items and message in issues.fatal[0]
 
 
 def test_a_memory_past_the_limit_is_refused(monkeypatch):
@@ -235,8 +235,8 @@ def test_a_memory_past_the_limit_is_refused(monkeypatch):
 )
 def test_markup_is_never_offered_as_sentences(name, content):
     Path(name).write_text(content)
-    items, tally = read(name, inputs_only=True)
-    assert not items and "holds markup" in tally.fatal[0]
+    items, issues = read(name, inputs_only=True)
+    assert not items and "holds markup" in issues.fatal[0]
 
 
 def test_a_sentence_may_start_with_a_tag_and_a_suffix_be_a_language():

@@ -7,9 +7,8 @@ import pandas as pd
 import pytest
 from pydantic import ValidationError
 
-from alqa.core.items import Unlabelled
+from alqa.core.items import Issues, Unlabelled
 from alqa.core.settings import describe
-from alqa.core.tally import Tally
 from alqa.labelling.io.sources import read_items
 from alqa.labelling.io.writers import write_batch
 from alqa.workflow.config.study import load_study
@@ -23,8 +22,8 @@ NOTHING = {"values": []}
 
 def read(path, **keys):
     """The items' labels, and the faults."""
-    tally = Tally()
-    return [item.label for item in read_items(path, fields(**keys), tally)], tally.faults
+    issues = Issues()
+    return [item.label for item in read_items(path, fields(**keys), issues)], issues.faults
 
 
 def test_questions_come_inline_typed_or_from_a_file(tmp_path):

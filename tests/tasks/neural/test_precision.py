@@ -68,5 +68,5 @@ def test_auto_takes_what_the_hardware_has(monkeypatch, processor, quickest, doub
     monkeypatch.setattr(precision, "PROCESSOR", processor)
     monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
     assert precision.in_effect("auto") == quickest
-    assert list(filter(precision.doubt_about, ("fp32", "bf16", "int8", "auto"))) == doubted
+    assert list(filter(precision.precision_warning, ("fp32", "bf16", "int8", "auto"))) == doubted
     assert precision.in_effect("int8") == ("fp32" if "int8" in doubted else "int8")

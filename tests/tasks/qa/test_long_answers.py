@@ -5,8 +5,8 @@ import pytest
 import torch
 from scipy.special import logit
 
+from alqa.core.items import Issues
 from alqa.core.settings import Training
-from alqa.core.tally import Tally
 from alqa.labelling.io.sources import read_items
 from alqa.tasks.catalogue import task_of
 from alqa.tasks.qa.learner import Reader
@@ -74,9 +74,9 @@ def test_an_answer_that_is_part_of_a_token_is_counted(bert):
 @pytest.mark.slow
 @pytest.mark.parametrize("language", ["zh", "hi", "th"])
 def test_an_answer_in_any_script_survives_its_tokens_or_is_counted(real_data, language):
-    model, settings, tally = "FacebookAI/xlm-roberta-base", experiment(), Tally()
-    items = list(read_items(real_data / f"xquad/{language}.json", task_of(settings), tally))
-    assert len(items) == 1_190 and not tally.notes + tally.faults
+    model, settings, issues = "FacebookAI/xlm-roberta-base", experiment(), Issues()
+    items = list(read_items(real_data / f"xquad/{language}.json", task_of(settings), issues))
+    assert len(items) == 1_190 and not issues.notes + issues.faults
     table = pa.Table.from_pylist([each.row() for each in items], task_of(settings).columns.schema)
     encoded, changed = Encoder(settings, model)(table), 0
     for row in encoded.to_pylist():

@@ -6,14 +6,13 @@ from pydantic import ValidationError
 from sklearn.metrics import accuracy_score, f1_score
 
 from alqa.core.errors import InputError
-from alqa.core.items import Unlabelled
-from alqa.core.records import Result
-from alqa.core.tally import Tally
+from alqa.core.items import Issues, Unlabelled
+from alqa.core.labels import AnnotationResult
 from tests.tasks.text_classification.support import text_task, texts
 
 
 def read(cell):
-    return text_task().labels.in_cells({"label": cell}, "here", Tally())
+    return text_task().labels.in_cells({"label": cell}, "here", Issues())
 
 
 @pytest.mark.parametrize(
@@ -34,15 +33,15 @@ def test_cells_that_are_no_class():
 
 def test_the_pool_lacks_only_classes_that_it_has_in_no_spelling():
     pool, test = texts([("a", "Refund")]), texts([("b", "REFUND"), ("c", "Other")])
-    assert text_task().labels.doubts(pool, test) == {"a label that the pool lacks": 1}
+    assert text_task().labels.flaws_of_test_set(pool, test) == {"a label that the pool lacks": 1}
 
 
 def test_an_annotation_chooses_or_types_one_class():
-    chosen = Result(type="choices", value={"choices": ["Refund"]})
-    typed = Result(type="textarea", value={"text": [" New one"]})
+    chosen = AnnotationResult(type="choices", value={"choices": ["Refund"]})
+    typed = AnnotationResult(type="textarea", value={"text": [" New one"]})
 
     def label(*results):
-        return text_task().labels.in_annotation(list(results), {}, "here", Tally())
+        return text_task().labels.in_annotation(list(results), {}, "here", Issues())
 
     assert [label(chosen), label(typed)] == [{"label": "Refund"}, {"label": "New one"}]
     assert label() is Unlabelled.PENDING

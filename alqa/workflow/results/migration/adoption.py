@@ -104,7 +104,9 @@ def evidence_read(walks: list[Walk]) -> Iterator[tuple[str, list[str]]]:
             if (read := walk.evidence.get(run.folder)) is not None and run.selector_key:
                 learner = run.task.learner
                 given = [learner.passes[name].gives for name in read if name in learner.passes]
-                had = set(run.task.describes).union(*given, EMBEDDINGS * ("embed" in read))
+                had = set(run.task.model_free_evidence).union(
+                    *given, EMBEDDINGS * ("embed" in read)
+                )
                 if not run.needs <= had:
                     yield run.selector_key, sorted(run.needs & had)
 
