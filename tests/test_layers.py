@@ -50,7 +50,6 @@ def test_planning_selection_and_analysis_never_import_torch():
 MAY_NAME_TASKS = {
     "alqa/tasks/catalogue.py",
     "alqa/core/recommended.py",
-    "alqa/data/catalogue.py",  # which task each published source is for
     "alqa/analysis/upgrade.py",  # it describes the files of format 1
 }
 

@@ -1,5 +1,6 @@
 """Which files make a source, and which reader they get. Formats are listed here."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from alqa.core.task import Task
@@ -38,11 +39,11 @@ def described(task: Task) -> str:
     return f"one of {', '.join(readers_for(task))}{aligned}"
 
 
-def with_ending(stem: Path, *endings: str) -> Path:
-    """The first of these files that exists, plain or compressed; else the first."""
-    paths = [Path(f"{stem}.{ending}{packed}") for ending in endings for packed in ("", ".gz")]
+def first_present(stem: Path, suffixes: Sequence[str]) -> Path:
+    """The first of these files that exists; else the first."""
+    paths = [Path(f"{stem}{suffix}") for suffix in suffixes]
     return next(filter(Path.is_file, paths), paths[0])
 
 
 def aligned_files(stem: Path, languages: tuple[str, str]) -> tuple[Path, ...]:
-    return tuple(with_ending(stem, language) for language in languages)
+    return tuple(first_present(stem, (f".{code}", f".{code}.gz")) for code in languages)

@@ -1,6 +1,6 @@
 """A source of examples: where they are, and which module reads them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -44,7 +44,7 @@ class Source:
     """Read in place of `files`."""
     size: int | None = None
     """The number of examples, where it is known for certain."""
-    expected: tuple[int, float] | None = None
+    expected: Sequence[int] = ()
     """Of a very large one: the examples and bytes that are published for it, to plan by."""
     credit: str | None = None
     advice: str | None = None

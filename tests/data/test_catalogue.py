@@ -7,18 +7,14 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from alqa.data.catalogue import SOURCES_BY_TASK, locate
+from alqa.data.catalogue import catalogue, locate
 from alqa.tasks.catalogue import task_of
 from tests.support import COLUMNS, task
 
 
 def entries(folder):
     """Each with the name of its task."""
-    return [
-        (name, each)
-        for name, sources in SOURCES_BY_TASK.items()
-        for each in sources(folder, task(name))
-    ]
+    return [(each.task, each.source(task(each.task), folder)) for each in catalogue().values()]
 
 
 def test_every_entry_is_located_without_data_and_nothing_is_written(tmp_path, experiment):

@@ -1,5 +1,6 @@
 import gzip
 import hashlib
+from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from threading import Thread
 
@@ -45,11 +46,16 @@ class Handler(BaseHTTPRequestHandler):
 @pytest.fixture
 def serve(monkeypatch):
     monkeypatch.setattr("time.sleep", lambda seconds: None)  # between retries
-    monkeypatch.setitem(catalogue.MRQA_FILES, "dev/DROP", (MD5, 2))
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
         Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        url = f"http://127.0.0.1:{server.server_port}"
-        yield lambda behaviour: monkeypatch.setattr(catalogue, "MRQA_URL", f"{url}/{behaviour}")
+
+        def point_at(behaviour):
+            url = f"http://127.0.0.1:{server.server_port}/{behaviour}/dev/DROP.jsonl.gz"
+            entries = catalogue.catalogue()
+            monkeypatch.setitem(entries, NAME, replace(entries[NAME], url=url, md5=MD5, size=2))
+
+        point_at("nothing")
+        yield point_at
         server.shutdown()
 
 

@@ -1,15 +1,18 @@
 import hashlib
 import json
+from dataclasses import replace
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
 from threading import Thread
 
 import pytest
 
-from alqa.data import intents_and_fields
+from alqa.data import conversions
+from alqa.data.catalogue import catalogue
 
 FIELDS = {"area": "Where?", "visit_date": "When?"}
 POOL = "text,area,visit_date\nOslo on May 3,Oslo,May 3\nThanks,NO ANSWER,NO ANSWER\n"
+MD5 = hashlib.md5(POOL.encode()).hexdigest()
 
 
 def turn(text, *spans):
@@ -23,7 +26,7 @@ def turn(text, *spans):
 @pytest.fixture
 def homes(tmp_path, monkeypatch):
     """The authors' folder, on a server of our own."""
-    folder = tmp_path / "server" / intents_and_fields.POLYAI / "span_extraction/dstc8/Homes_1"
+    folder = tmp_path / "server" / "Homes_1"
     folder.mkdir(parents=True)
     turns = [
         turn("Oslo  on May 3 ", ("area", 0, 4), ("visit_date", 9, 14)),
@@ -32,13 +35,11 @@ def homes(tmp_path, monkeypatch):
     ]
     (folder / "train_0.json").write_text(json.dumps(turns))
     (folder / "test.json").write_text(json.dumps([turn("Bye")]))
-    monkeypatch.setitem(
-        intents_and_fields.CHECKSUMS, "homes", (hashlib.md5(POOL.encode()).hexdigest(), "")
-    )
     handler = partial(SimpleHTTPRequestHandler, directory=tmp_path / "server")
     with HTTPServer(("127.0.0.1", 0), handler) as server:
         Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        monkeypatch.setattr(intents_and_fields, "GITHUB", f"http://127.0.0.1:{server.server_port}")
+        url, name = f"http://127.0.0.1:{server.server_port}/Homes_1", "fields/homes/pool"
+        monkeypatch.setitem(catalogue(), name, replace(catalogue()[name], url=url, md5=MD5))
         yield folder
         server.shutdown()
 
@@ -48,7 +49,7 @@ def test_dialogues_become_a_table_without_repeats_double_values_or_test_texts(
 ):
     table, facts = load("fields/homes/pool", "fields", questions=FIELDS)
     assert (tmp_path / "fields/homes/pool.csv").read_text() == POOL
-    assert (len(table), facts["checksum"]) == (2, intents_and_fields.CHECKSUMS["homes"][0])
+    assert (len(table), facts["checksum"]) == (2, MD5)
 
 
 @pytest.mark.parametrize(
@@ -78,13 +79,11 @@ def test_case_reports_join_their_events_and_the_two_held_out_splits():
     girl = {"Subject": {"Gender": {"text": [["girl"]]}}}
     oral = {"Treatment": {"Route": {"text": [["oral"]]}}}
     files = {"dev.json": line("A girl on oral iron", girl, oral, girl), "test.json": line("Rash")}
-    rows = intents_and_fields.field_table(
-        intents_and_fields.case_reports, ("sex", "route"), "test", files.get
-    )
+    rows = conversions.converted("case_reports", ("sex", "route"), "test", files.get)
     assert rows[1:] == [["A girl on oral iron", "girl", "oral"], ["Rash", "NO ANSWER", "NO ANSWER"]]
 
 
 def test_intents_leave_out_what_is_out_of_scope():
     splits = json.dumps({"train": [["hi", "greeting"]], "oos_train": [["why", "oos"]]})
-    rows = intents_and_fields.clinc_intents("pool", lambda name: splits)
+    rows = conversions.converted("clinc_intents", (), "pool", lambda name: splits)
     assert rows == [["text", "intent"], ["hi", "greeting"]]

@@ -1,0 +1,274 @@
+# The sources known by name, under the task that they are for. A name is also the source's place
+# under data_dir. `Entry` in catalogue.py says what each key means. `<<: *name` takes the keys of
+# the entry marked `&name`, and the keys beside it replace those.
+
+qa:
+  # The checksums and sizes are from the README of the shared task.
+  mrqa/train/SQuAD: &mrqa
+    reader: json_lines
+    suffixes: [.jsonl.gz]
+    credit: Rajpurkar et al. 2016; MRQA 2019 (Fisch et al.)
+    url: https://s3.us-east-2.amazonaws.com/mrqa/release/v2/train/SQuAD.jsonl.gz
+    md5: efd6a551d2697c20a694e933210489f8
+    size: 86_588
+  mrqa/train/NewsQA:
+    <<: *mrqa
+    credit: Trischler et al. 2017; MRQA 2019 (Fisch et al.)
+    url: https://s3.us-east-2.amazonaws.com/mrqa/release/v2/train/NewsQA.jsonl.gz
+    md5: 182f4e977b849cb1dbfb796030b91444
+    size: 74_160
+  mrqa/train/SearchQA:
+    <<: *mrqa
+    credit: Dunn et al. 2017; MRQA 2019 (Fisch et al.)
+    url: https://s3.us-east-2.amazonaws.com/mrqa/release/v2/train/SearchQA.jsonl.gz
+    md5: 612245315e6e7c4d8446e5fcc3dc1086
+    size: 117_384
+  mrqa/train/NaturalQuestionsShort:
+    <<: *mrqa
+    credit: Kwiatkowski et al. 2019; MRQA 2019 (Fisch et al.)
+    url: https://s3.us-east-2.amazonaws.com/mrqa/release/v2/train/NaturalQuestionsShort.jsonl.gz
+    md5: e27d27bf7c49eb5ead43cef3f41de6be
+    size: 104_071
+  mrqa/dev/SQuAD:
+    <<: *mrqa
+    credit: Rajpurkar et al. 2016; MRQA 2019 (Fisch et al.)
+    url: https://s3.us-east-2.amazonaws.com/mrqa/release/v2/dev/SQuAD.jsonl.gz
+    md5: 05f3f16c5c31ba8e46ff5fa80647ac46
+    size: 10_507
+  mrqa/dev/NewsQA:
+    <<: *mrqa
+    credit: Trischler et al. 2017; MRQA 2019 (Fisch et al.)
+    url: https://s3.us-east-2.amazonaws.com/mrqa/release/v2/dev/NewsQA.jsonl.gz
+    md5: 5c188c92a84ddffe2ab590ac7598bde2
+    size: 4_212
+  mrqa/dev/SearchQA:
+    <<: *mrqa
+    credit: Dunn et al. 2017; MRQA 2019 (Fisch et al.)
+    url: https://s3.us-east-2.amazonaws.com/mrqa/release/v2/dev/SearchQA.jsonl.gz
+    md5: 9217ad3f6925c384702f2a4e6d520c38
+    size: 16_980
+  mrqa/dev/NaturalQuestionsShort:
+    <<: *mrqa
+    credit: Kwiatkowski et al. 2019; MRQA 2019 (Fisch et al.)
+    url: https://s3.us-east-2.amazonaws.com/mrqa/release/v2/dev/NaturalQuestionsShort.jsonl.gz
+    md5: c0347eebbca02d10d1b07b9a64efe61d
+    size: 12_836
+  mrqa/dev/BioASQ:
+    <<: *mrqa
+    credit: Tsatsaronis et al. 2015; MRQA 2019 (Fisch et al.)
+    url: http://participants-area.bioasq.org/MRQA2019/
+    md5: 70752a39beb826a022ab21353cb66e54
+    size: 1_504
+  mrqa/dev/DROP:
+    <<: *mrqa
+    credit: Dua et al. 2019; MRQA 2019 (Fisch et al.)
+    url: https://s3.us-east-2.amazonaws.com/mrqa/release/v2/dev/DROP.jsonl.gz
+    md5: 070eb2ac92d2b2fc1b99abeda97ac37a
+    size: 1_503
+  mrqa/dev/TextbookQA:
+    <<: *mrqa
+    credit: Kembhavi et al. 2017; MRQA 2019 (Fisch et al.)
+    url: https://s3.us-east-2.amazonaws.com/mrqa/release/v2/dev/TextbookQA.jsonl.gz
+    md5: 8b52d21381d841f8985839ec41a6c7f7
+    size: 1_503
+  mrqa/dev/RelationExtraction:
+    <<: *mrqa
+    credit: Levy et al. 2017; MRQA 2019 (Fisch et al.)
+    url: https://s3.us-east-2.amazonaws.com/mrqa/release/v2/dev/RelationExtraction.jsonl.gz
+    md5: 266be75954fcb31b9dbfa9be7a61f088
+    size: 2_948
+  mrqa/early/DROP:
+    reader: json_lines
+    suffixes: [.jsonl.gz]
+    credit: Dua et al. 2019; MRQA 2019 (Fisch et al.)
+    advice: get DROP from https://github.com/seanie12/mrqa-serving and save it as {files}
+  mrqa/early/RelationExtraction:
+    reader: json_lines
+    suffixes: [.jsonl.gz]
+    credit: Levy et al. 2017; MRQA 2019 (Fisch et al.)
+    advice: get RelationExtraction from https://github.com/seanie12/mrqa-serving and save it as {files}
+  demo/qa:
+    reader: json_file
+    suffixes: [.json]
+    credit: &demo Model-written and model-labelled for this project; not real data
+    size: 205
+
+translation:
+  wmt14/de-en/test: &wmt_de
+    reader: aligned
+    language: de
+    credit: Bojar et al. 2014
+    hub: [wmt/wmt14, test, de-en]
+  wmt14/de-en/validation: {<<: *wmt_de, hub: [wmt/wmt14, validation, de-en]}
+  wmt14/de-en/train:
+    <<: *wmt_de
+    hub: [wmt/wmt14, train, de-en]
+    expected: [4_508_785, 1_360_000_000] # from the hub's card
+  wmt14/fr-en/test: &wmt_fr
+    reader: aligned
+    language: fr
+    credit: Bojar et al. 2014
+    hub: [wmt/wmt14, test, fr-en]
+  wmt14/fr-en/validation: {<<: *wmt_fr, hub: [wmt/wmt14, validation, fr-en]}
+  wmt14/fr-en/train:
+    <<: *wmt_fr
+    hub: [wmt/wmt14, train, fr-en]
+    expected: [40_836_715, 14_750_000_000] # from the hub's card
+  multi_domain/medical/train: &domains
+    reader: aligned
+    language: de
+    credit: Aharoni and Goldberg 2020; Koehn and Knowles 2017; OPUS
+    hub: [ahazeemi/opus-medical-en-de, train]
+  multi_domain/medical/dev: {<<: *domains, hub: [ahazeemi/opus-medical-en-de, dev]}
+  multi_domain/medical/test: {<<: *domains, hub: [ahazeemi/opus-medical-en-de, test]}
+  multi_domain/law/train: {<<: *domains, hub: [ahazeemi/opus-law-en-de-new, train]}
+  multi_domain/law/dev: {<<: *domains, hub: [ahazeemi/opus-law-en-de-new, dev]}
+  multi_domain/law/test: {<<: *domains, hub: [ahazeemi/opus-law-en-de-new, test]}
+  multi_domain/it/train: &it
+    reader: aligned
+    language: de
+    credit: Aharoni and Goldberg 2020; Koehn and Knowles 2017; OPUS
+    advice: >-
+      get the archive linked at https://github.com/roeeaharoni/unsupervised-domain-clusters
+      and put {files} in place
+  multi_domain/it/dev: *it
+  multi_domain/it/test: *it
+  multi_domain/medical/opus_sample:
+    reader: aligned
+    language: de
+    credit: OPUS (EMEA)
+    advice: >-
+      get EMEA/EMEA.de-en.train.* from https://github.com/Sethjsa/LLM-Dom-Ad
+      and put {files} in place
+  multi_domain/it/opus_sample:
+    reader: aligned
+    language: de
+    credit: OPUS (KDE4)
+    advice: >-
+      get KDE4/KDE4.de-en.train.* from https://github.com/Sethjsa/LLM-Dom-Ad
+      and put {files} in place
+  multi_domain/law/opus_sample:
+    reader: aligned
+    language: de
+    credit: OPUS (JRC-Acquis)
+    advice: >-
+      get JRC-Acquis/JRC-Acquis.de-en.train.* from https://github.com/Sethjsa/LLM-Dom-Ad
+      and put {files} in place
+  messages/postgres:
+    reader: aligned
+    language: de
+    credit: PostgreSQL's German translators
+    advice: >-
+      get the pairs of 3 to 50 words in the German catalogues of Debian's postgresql-15
+      and put {files} in place
+  messages/gcc:
+    reader: aligned
+    language: de
+    credit: GCC's German translators
+    advice: >-
+      get the pairs of 3 to 50 words in the German catalogues of Debian's gcc-12-locales
+      and put {files} in place
+  iwslt/train: &iwslt
+    reader: aligned
+    language: fr
+    credit: Cettolo et al. 2014; TED
+    hub: [ahazeemi/iwslt14-en-fr, train]
+  iwslt/dev: {<<: *iwslt, hub: [ahazeemi/iwslt14-en-fr, validation]}
+  iwslt/test: {<<: *iwslt, hub: [ahazeemi/iwslt14-en-fr, test]}
+  wild/tico19.en-fr.tmx:
+    reader: bilingual
+    suffixes: [""]
+    language: fr
+    credit: TICO-19 (Anastasopoulos et al. 2020)
+    url: https://raw.githubusercontent.com/tico-19/tico-19.github.io/aa575632544df19a19f1eaee928713dec4d3ec24/data/TM/all.en-fr.tmx
+    md5: 795a3bee788f0b616a4ca89f9cb0921a
+  demo/translation: {reader: aligned, language: de, credit: *demo, size: 160}
+
+text_classification:
+  intents/banking77/pool: &banking77
+    reader: delimited
+    suffixes: [.csv]
+    credit: Casanueva et al. 2020
+    url: https://raw.githubusercontent.com/PolyAI-LDN/task-specific-datasets/57ec275d8078af65b7731c2a98be812d844a6d6b/banking_data/train.csv
+    md5: cec64185f4197906aabce0781ef9a19b
+  intents/banking77/test:
+    <<: *banking77
+    url: https://raw.githubusercontent.com/PolyAI-LDN/task-specific-datasets/57ec275d8078af65b7731c2a98be812d844a6d6b/banking_data/test.csv
+    md5: 8dcd9dc31b686c75ec1f24bf23c140cb
+  intents/clinc150/pool: &clinc150
+    reader: delimited
+    suffixes: [.csv]
+    credit: Larson et al. 2019
+    url: https://raw.githubusercontent.com/clinc/oos-eval/828f8093932c8fe6ca7936c3d2e52903b1c523de/data
+    convert: clinc_intents
+    md5: 28add0519c282918fe82d5881956e7d8
+  intents/clinc150/test: {<<: *clinc150, md5: 873587b08da0ef03aee0eb2dcaa6cc1f}
+
+fields:
+  fields/buses/pool: &buses
+    reader: delimited
+    suffixes: [.csv]
+    credit: Schema-Guided Dialogue (Rastogi et al. 2020), as cut by Coope et al. 2020
+    url: https://raw.githubusercontent.com/PolyAI-LDN/task-specific-datasets/57ec275d8078af65b7731c2a98be812d844a6d6b/span_extraction/dstc8/Buses_1
+    convert: dialogue_turns
+    fields: [from_location, to_location, leaving_date]
+    md5: 90ba627b9d5c07a580532913e678dea0
+  fields/buses/test: {<<: *buses, md5: 0e146401a733bd5aa1fdbc67005a4b21}
+  fields/events/pool: &events
+    reader: delimited
+    suffixes: [.csv]
+    credit: Schema-Guided Dialogue (Rastogi et al. 2020), as cut by Coope et al. 2020
+    url: https://raw.githubusercontent.com/PolyAI-LDN/task-specific-datasets/57ec275d8078af65b7731c2a98be812d844a6d6b/span_extraction/dstc8/Events_1
+    convert: dialogue_turns
+    fields: [city_of_event, subcategory, date, event_name]
+    md5: 462bf4f9d6f3276bd2067cfb5871e75f
+  fields/events/test: {<<: *events, md5: 896814cd2e2308c7d54e1754e05eeec2}
+  fields/homes/pool: &homes
+    reader: delimited
+    suffixes: [.csv]
+    credit: Schema-Guided Dialogue (Rastogi et al. 2020), as cut by Coope et al. 2020
+    url: https://raw.githubusercontent.com/PolyAI-LDN/task-specific-datasets/57ec275d8078af65b7731c2a98be812d844a6d6b/span_extraction/dstc8/Homes_1
+    convert: dialogue_turns
+    fields: [area, visit_date]
+    md5: afced387f412f4bc1a8d0baa10ebe362
+  fields/homes/test: {<<: *homes, md5: d58542c353e2fadfc35734c8881cddc6}
+  fields/restaurants/pool: &restaurants
+    reader: delimited
+    suffixes: [.csv]
+    credit: Restaurants-8k (Coope et al. 2020)
+    url: https://raw.githubusercontent.com/PolyAI-LDN/task-specific-datasets/57ec275d8078af65b7731c2a98be812d844a6d6b/span_extraction/restaurant8k
+    convert: dialogue_turns
+    fields: [people, date, time, first_name, last_name]
+    md5: 6a7dcf50e06ad362d7d1fb8c9cf8c4b2
+  fields/restaurants/test: {<<: *restaurants, md5: 2489afc779ba9bd269a7214d22038b5b}
+  fields/drug_events/pool: &drug_events
+    reader: delimited
+    suffixes: [.csv]
+    credit: PHEE (Sun et al. 2022)
+    url: https://raw.githubusercontent.com/ZhaoyueSun/PHEE/41489b08675d0b63a1eb7cd4f2d1946952833eb1/data/json
+    convert: case_reports
+    fields: [age, sex, dosage, route]
+    md5: bb1f4a1a06206cfcd7c47848e24998e5
+  fields/drug_events/test: {<<: *drug_events, md5: c40d6228dd816d7a92e6335c5756139c}
+  fields/weather/pool: &weather
+    reader: delimited
+    suffixes: [.csv]
+    credit: SNIPS (Coucke et al. 2018)
+    advice: >-
+      make a table with a column a field from https://github.com/sonos/nlu-benchmark,
+      and save it as {files}
+  fields/weather/test: *weather
+  demo/fields: {reader: delimited, suffixes: [.csv], credit: *demo, size: 120}
+
+classification:
+  mnist/3v5:
+    reader: mnist
+    suffixes: [.csv, .csv.gz, .tsv, .tsv.gz]
+    credit: LeCun, Cortes and Burges
+    hub: [ylecun/mnist, train]
+  digits/3v5: &digits
+    reader: digits
+    credit: Alpaydin and Kaynak 1998, as bundled with scikit-learn
+    size: 365
+  digits/all: {<<: *digits, size: 1_797}
+  blobs: {reader: blobs, credit: Synthetic, size: 1_000}
