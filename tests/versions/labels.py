@@ -74,7 +74,7 @@ MRQA = [
     {"qid": "a", "question": "?", "detected_answers": [{"char_spans": [[49, 52], [14, 17]]}]},
     {"question": "?", "answers": ["rye"], "detected_answers": [{"char_spans": [[400, 402]]}]},
 ]
-SAID = ["{}", " {} ", "The {}!", "{0} or {0}", "{:.4}", "", "order", "rye"]
+SAID = ["{}", " {} ", "The {}!", "a {0} or an {0}", "{:.4}", "", "order", "rye"]
 """What a prediction makes of the right one."""
 
 

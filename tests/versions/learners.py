@@ -38,7 +38,8 @@ ROUNDS = {
     ("fields", "all weights"): READER,
     ("fields", "top layers"): override(READER, TOP_LAYERS),
     ("translation", "all weights"): TRANSLATOR,
-    ("translation", "adapter, beams"): override(TRANSLATOR, ADAPTER | {"generation": {"beams": 2}}),
+    ("translation", "beams"): override(TRANSLATOR, {"generation": {"beams": 3}}),
+    ("translation", "adapter, no limit"): override(TRAINED, ADAPTER),
     ("text_classification", "frozen"): TEXTS,
     ("text_classification", "all weights"): FINE_TUNED,
     ("text_classification", "adapter"): override(FINE_TUNED, ADAPTER),
@@ -67,7 +68,7 @@ def save_models(folder):
     # Sharper self-attention would make its training chaotic.
     for name, weight in model.named_parameters():
         weight.data *= 4 if "fc" in name or "encoder_attn.q" in name else 1
-    model.final_logits_bias[0, model.config.eos_token_id] = 0.9
+    model.final_logits_bias[0, model.config.eos_token_id] = 1.62
     model.generation_config.suppress_tokens = [0, 1, 3, 4]
     model.save_pretrained(folder / "translator")
 
@@ -124,7 +125,7 @@ def tiny_round(task, models, folder, step=lambda name: nullcontext()):
             learner = load(folder / "checkpoint")
     found |= passes(learner, labelled)
     found |= {name: getattr(learner, name) for name in spec.kept_each_round}
-    if experiment.task == "translation" and not training.adapter:
+    if experiment.task == "translation" and experiment.generation.beams == 1:
         # As on a GPU, and for the models that CTranslate2 cannot run.
         with patch.object(learner, "engine", None):
             found["by PyTorch"] = {

@@ -172,38 +172,44 @@ learner text_classification.sklearn:
   ridge, untrained: embeddings 5x64 -0.00000 0.12500 -1.30940 -0.53889; labelled_embeddings 0x64; labelled_probs 0x1; nll 5 0.00000 0.00000 0.00000 0.00000; predictions ["","","","",""]; probs 5x1 1.00000 0.00000 0.00000 0.00000
 learner translation.translator:
   version: 1
-  adapter, beams, embed: 12x64 -0.00000 1.00000 -2.10483 -0.66534
-  adapter, beams, likelihood: nll 5 2.21866 0.03500 0.02785 0.25938
-  adapter, beams, predictions: predictions 93f83a7ed1
-  adapter, beams, survey: '[{"affected":0,"lost":[],"sentences":12}]'
-  adapter, beams, untrained: nll 5 2.16783 0.04157 0.07446 0.27755; predictions 7fe029089e
-  all weights, by PyTorch: nll 5 2.11326 0.02017 0.02608 0.12773; predictions 7dff0b1128
+  adapter, no limit, by PyTorch: nll 5 2.20684 0.01900 0.01343 0.15497; predictions 82ee5da784
+  adapter, no limit, embed: 12x64 -0.00000 1.00000 -2.10483 -0.66534
+  adapter, no limit, likelihood: nll 5 2.20684 0.01900 0.01343 0.15497
+  adapter, no limit, predictions: predictions 82ee5da784
+  adapter, no limit, survey: '[{"affected":0,"lost":[],"sentences":12}]'
+  adapter, no limit, untrained: nll 5 2.14233 0.02139 0.03110 0.08702; predictions 0ecea2338e
+  all weights, by PyTorch: nll 5 2.09228 0.02003 0.02640 0.10580; predictions 4e55596aad
   all weights, embed: 12x64 -0.00000 1.00000 -2.10483 -0.66534
-  all weights, likelihood: nll 5 2.11326 0.02017 0.02608 0.12773
-  all weights, predictions: predictions 7dff0b1128
+  all weights, likelihood: nll 5 2.09228 0.02003 0.02640 0.10580
+  all weights, predictions: predictions 4e55596aad
   all weights, survey: '[{"affected":0,"lost":[],"sentences":12}]'
-  all weights, untrained: nll 5 2.16783 0.04157 0.07446 0.27755; predictions 29cd5ee1dc
+  all weights, untrained: nll 5 2.20714 0.05021 0.08799 0.37752; predictions 208ab3dce6
+  beams, embed: 12x64 -0.00000 1.00000 -2.10483 -0.66534
+  beams, likelihood: nll 5 2.09228 0.02003 0.02640 0.10580
+  beams, predictions: predictions 95cebec22c
+  beams, survey: '[{"affected":0,"lost":[],"sentences":12}]'
+  beams, untrained: nll 5 2.20714 0.05021 0.08799 0.37752; predictions f8519bc4e6
 metrics classification:
   version: 1
-  a user's: accuracy 19.0476 2111b3676a; order ["shortness","accuracy","pool_accuracy"]; pool_accuracy 19.0476 2111b3676a; shortness 11.8312 22ab6c1273
+  a user's: accuracy 19.0476 2111b3676a; order ["shortness","accuracy","pool_accuracy"]; pool_accuracy 19.0476 2111b3676a; shortness 11.6837 fe10c1032e
   built in: accuracy 19.0476 2111b3676a; order ["accuracy","pool_accuracy"]; pool_accuracy 19.0476 2111b3676a
 metrics fields:
   version: 1
-  a user's: exact_match 28.5714 6c12cc5e48; f1_day 36.3636 ecc7fcbc54; f1_product 50.0000 fb432cac2f; field_f1 43.8356 619c885689; order 9d81ddc5b9; shortness 4.7905 53798b6f57
+  a user's: exact_match 28.5714 6c12cc5e48; f1_day 36.3636 ecc7fcbc54; f1_product 50.0000 fb432cac2f; field_f1 43.8356 619c885689; order 9d81ddc5b9; shortness 4.7636 0818f5b332
   built in: exact_match 28.5714 6c12cc5e48; f1_day 36.3636 ecc7fcbc54; f1_product 50.0000 fb432cac2f; field_f1 43.8356 619c885689; order ["field_f1","exact_match","f1_product","f1_day"]
 metrics qa:
   version: 1
   Chinese, several answers and none: exact_match 25.0000 6cfd548955; f1 57.5000 2a3d0ca9b4; order ["f1","exact_match"]
-  a user's: exact_match 42.8571 750e51f5f4; f1 59.5238 69aec3cdae; order ["shortness","f1","exact_match"]; shortness 11.4455 5e7db09f46
+  a user's: exact_match 42.8571 750e51f5f4; f1 59.5238 69aec3cdae; order ["shortness","f1","exact_match"]; shortness 11.2981 1117099c07
   built in: exact_match 42.8571 750e51f5f4; f1 59.5238 69aec3cdae; order ["f1","exact_match"]
 metrics text_classification:
   version: 1
-  a user's: accuracy 33.3333 1803809436; macro_f1 39.6270 f0036c3d36; order ["shortness","accuracy","macro_f1"]; shortness 11.8312 22ab6c1273
+  a user's: accuracy 33.3333 1803809436; macro_f1 39.6270 f0036c3d36; order ["shortness","accuracy","macro_f1"]; shortness 11.6837 fe10c1032e
   built in: accuracy 33.3333 1803809436; macro_f1 39.6270 f0036c3d36; order ["accuracy","macro_f1"]
 metrics translation:
   version: 1
-  a user's: bleu 43.6884 372d5d363d; chrf 51.6110 38b79bb62a; order ["shortness","bleu","chrf"]; shortness 8.9040 a6239ecd2f
-  built in: bleu 43.6884 372d5d363d; chrf 51.6110 38b79bb62a; order ["bleu","chrf"]
+  a user's: bleu 42.9144 f2c9308b2f; chrf 51.4779 f478f08b1c; order ["shortness","bleu","chrf"]; shortness 8.8837 25b4cc274c
+  built in: bleu 42.9144 f2c9308b2f; chrf 51.4779 f478f08b1c; order ["bleu","chrf"]
   into th: bleu 68.5210 98df11a68b; chrf 65.5738 5f77eedf05; order ["bleu","chrf"]
   into zh: bleu 53.2615 45cd1a42ec; chrf 65.5738 5f77eedf05; order ["bleu","chrf"]
 oracle column:
@@ -267,49 +273,51 @@ reader parquet:
   columns.parquet: id ["1","2"]; label ["0","1"]; text ["One","Zw\u00f6lf"]
 stage annotate:
   version: 1
-  qa/contexts/none/seed-1/round-1/annotate: labels e24ea2dac7
-  qa/contexts/none/seed-1/round-2/annotate: labels ca7bacbb75
+  qa/contexts/none/seed-1/round-1/annotate: labels 3f563f4fad
+  qa/contexts/none/seed-1/round-2/annotate: labels 773e99f311
+  qa/random/none/seed-1/round-1/annotate: labels 06c730c13e
+  qa/random/none/seed-1/round-2/annotate: labels 70c4836155
   translation/much/none/seed-1/round-1/annotate: labels 66df413d6c
-  translation/much/none/seed-1/round-2/annotate: labels f064072518
+  translation/much/none/seed-1/round-2/annotate: labels 86039aba0b
 stage cache:
   version: 1
   qa/_data/cache: activations state.txt [2744116297]
 stage collect:
   version: 1
-  baselines: 92c19f2f47 225 0.42255 0.73218 -0.05272 0.75391
-  comparison: c59a95df95 315 -0.45724 1.07667 0.88591 -1.43353
-  examples: 34cac4e382 19 -1.18975 0.80502 -0.59010 0.11652
-  labels: adc8ec6638 135 -0.35890 0.93566 -0.72997 -0.38739
+  baselines: 9c6518fcfa 245 0.40050 0.69704 1.97270 -0.52590
+  comparison: fae878e96c 345 -0.47336 1.04421 1.65913 -0.18620
+  examples: 6beac3bcfc 22 -1.16387 0.75095 -1.30850 -0.59605
+  labels: 0cf8d8d725 144 -0.34426 0.92109 -0.26152 0.31420
   learners: 2a4657ca41 21 -1.37133 2.09354 -0.46041 0.60118
-  metrics: 05504bac68 101 0.68924 0.44783 -0.17310 -0.44094
-  plane: 0d5c4f478a 111 -0.12818 0.81291 1.79564 -1.62823
+  metrics: 12612f1c34 107 0.66758 0.44300 -0.62504 0.15260
+  plane: 6a9ba8676a 111 -0.10284 0.82898 2.12585 -1.36099
   savings: df3709ebb1 30 -0.67296 2.05629 -0.06498 1.36537
-  wins: ba145f365e 49 -0.28547 1.38858 -0.92802 -0.57726
+  wins: 817938a976 63 -0.44761 1.26169 -1.17221 -0.73177
 stage draw:
   version: 1
-  area-none: 18 27.58992 29.24111 0.31032 1.19214
+  area-none: 20 26.42455 28.16084 1.04046 0.23153
   baselines-fields: 80 16.68050 29.37284 -0.52018 1.64346
   baselines-points-linear_svm: 10 17.33333 38.78144 0.43220 -0.32921
   baselines-points-logistic_regression: 10 26.66667 37.23797 0.52110 -0.37852
-  baselines-qa: 40 33.51250 27.81035 0.01350 0.32953
+  baselines-qa: 60 28.66667 20.45048 -0.16182 1.34245
   baselines-texts: 60 33.98167 38.46282 0.12750 1.52742
-  baselines-translation: 20 39.11161 31.12158 -0.03447 -0.01987
+  baselines-translation: 20 43.20856 31.19667 -0.06579 0.03213
   comparison-accuracy-points-linear_svm: 4 44.41667 25.54231 0.15338 -0.20764
   comparison-accuracy-points-logistic_regression: 4 52.33333 29.73868 0.11084 -0.33062
   comparison-accuracy-texts: 23 20.05544 28.49996 1.29698 0.44048
-  comparison-bleu-translation: 4 56.21910 31.88455 0.07285 -0.42016
-  comparison-chrf-translation: 4 56.57134 32.08851 0.07557 -0.41149
+  comparison-bleu-translation: 4 57.63677 32.74350 0.06369 -0.47675
+  comparison-chrf-translation: 4 58.27417 33.10937 0.06352 -0.47522
   comparison-exact_match-fields: 10 20.30000 15.96486 0.48937 -1.41615
-  comparison-exact_match-qa: 6 36.58333 26.70271 -0.27108 1.29322
-  comparison-f1-qa: 6 36.58333 26.70271 -0.27108 1.29322
+  comparison-exact_match-qa: 12 24.08333 23.46348 0.63004 -0.43124
+  comparison-f1-qa: 12 24.08333 23.46348 0.63004 -0.43124
   comparison-f1_day-fields: 10 0.30000 0.45826 -1.37167 1.67611
   comparison-f1_product-fields: 10 32.79868 27.56665 0.24894 -1.17173
   comparison-field_f1-fields: 10 24.67401 20.58861 0.24253 -1.16686
   comparison-macro_f1-texts: 23 20.13160 27.62051 1.36106 0.36665
   comparison-pool_accuracy-points-linear_svm: 4 55.56250 31.88376 0.14635 -0.35198
   comparison-pool_accuracy-points-logistic_regression: 4 51.81250 30.16381 0.18578 -0.21246
-  datasets: 37 39.28626 83.32748 0.87157 0.13405
-  final-none: 23 27.72157 29.19939 0.38870 -0.00165
+  datasets: 37 39.25788 83.33874 0.87374 0.13202
+  final-none: 25 26.93578 28.41337 -0.77193 -1.02877
   learners-accuracy-points: 3 -8.00000 6.40023 -0.40617 -0.57204
   learners-pool_accuracy-points: 3 5.33333 3.68179 0.48202 0.54427
 stage embed:
@@ -317,7 +325,7 @@ stage embed:
   translation/_data/embed: embeddings 20x3 0.46439 0.29217 -1.28919 1.06425
 stage fetch_model:
   version: 1
-  _models/encoder/fetch_model: 42ff182be5
+  _models/encoder/fetch_model: files 42ff182be5
 stage fetch_source:
   version: 1
   _sources/classification-csv/fetch_source: examples 63 rows 815552b27f
@@ -331,18 +339,19 @@ stage find_leaks:
   qa/_data/find_leaks: facts 4 7.50000 3.27872 -0.05452 0.85259
 stage full:
   version: 1
-  qa/full/none/seed-1/round-1/train: predictions 3fd2d8203d
+  qa/full/none/seed-1/round-1/train: predictions 1befb3e7ef; trainings [75204198,1048222036,3514960531]
 stage pretrain:
   version: 1
-  _pretrained/encoder/pretrain: model state.txt [3235828505]
+  _pretrained/encoder/pretrain: model state.txt [3235828505]; trainings [3235828505]
 stage publish:
   version: 1
   fields/contexts/none/seed-1/publish: facts 7 60.28571 96.19729 0.26082 -0.34907; rounds 7c03ce03ac; statistics 0a2d71788c
   fields/random/none/seed-1/publish: facts 7 60.28571 96.19729 0.26082 -0.34907; rounds 81cfd4229a; statistics 59a2b5ba64
   points/linear_svm/random/none/seed-1/publish: facts 7 8.00000 7.74597 0.20432 1.39028; rounds 09f2198a16; statistics f9a8c88227
   points/logistic_regression/random/none/seed-1/publish: facts 7 8.00000 7.74597 0.20432 1.39028; rounds 09f2198a16; statistics 91474f88fb
-  qa/contexts/none/seed-1/publish: facts 13 39.61538 98.55302 0.83880 -0.83371; rounds 502ab27d62; statistics d5b456682e
-  qa/full/none/seed-1/publish: facts 13 39.61538 98.55302 0.83880 -0.83371; rounds 7c53bc8046; statistics b7627c2499
+  qa/contexts/none/seed-1/publish: facts 13 39.61538 98.55302 0.83880 -0.83371; rounds 5c8969f8c2; statistics c64180ce90
+  qa/full/none/seed-1/publish: facts 13 39.61538 98.55302 0.83880 -0.83371; rounds 7c53bc8046; statistics 7cd9a845f4
+  qa/random/none/seed-1/publish: facts 13 39.61538 98.55302 0.83880 -0.83371; rounds 94d8160b5f; statistics 37ae8817fe
   texts/full/none/seed-0/publish: facts 6 55.66667 85.05031 0.60174 -0.42263; rounds 46c739c05e; statistics 13510b7ad1
   texts/full/none/seed-1/publish: facts 6 55.66667 85.05031 0.60174 -0.42263; rounds 46c739c05e; statistics 90a325e2a3
   texts/full/none/seed-2/publish: facts 6 55.66667 85.05031 0.60174 -0.42263; rounds 46c739c05e; statistics bdac78030c
@@ -352,21 +361,23 @@ stage publish:
   texts/random/none/seed-0/publish: facts 6 55.66667 85.05031 0.60174 -0.42263; rounds 0a9c2ede3b; statistics aa4dcd6094
   texts/random/none/seed-1/publish: facts 6 55.66667 85.05031 0.60174 -0.42263; rounds 780e46f28b; statistics 88452c33a4
   texts/random/none/seed-2/publish: facts 6 55.66667 85.05031 0.60174 -0.42263; rounds e855cf9823; statistics 82ff7dfe3e
-  translation/much/none/seed-1/publish: facts 7 25.28571 38.35814 0.43193 -0.41577; rounds b57c8fcf49; statistics 8de7d75f91
+  translation/much/none/seed-1/publish: facts 7 25.28571 38.35814 0.43193 -0.41577; rounds 7ede855332; statistics 1bbddbb353
 stage score:
   version: 1
-  qa/_shared/seed-1/score-plain: evidence-plain nll 12 0.47266 0.29354 0.16021 -0.70852; probs 12x2 0.50000 0.29481 0.53371 -0.77688
-  qa/contexts/none/seed-1/round-2/score-plain: evidence-plain nll 12 0.49584 0.30246 0.76388 1.29306; probs 12x2 0.50000 0.30249 -0.58062 -0.31635
+  qa/_shared/seed-1/score-plain: evidence-plain nll 12 0.61279 0.26200 0.31842 -0.86193; probs 12x2 0.50000 0.28525 -0.08333 -0.15933
+  qa/contexts/none/seed-1/round-2/score-plain: evidence-plain nll 12 0.45761 0.26767 -0.33595 -1.54874; probs 12x2 0.50000 0.27100 0.87561 -0.16749
   translation/_shared/seed-1/score-members: evidence-members member_probs 20x2x2 0.50000 0.26606 0.72542 1.13964
   translation/_shared/seed-any/score-plain: evidence-plain nll 20 0.55693 0.24876 -0.74167 -0.64077; probs 20x2 0.50000 0.25519 0.23089 -0.27452
-  translation/much/none/seed-1/round-2/score-members: evidence-members member_probs 16x2x2 0.50000 0.29551 -0.88508 -0.16204
-  translation/much/none/seed-1/round-2/score-plain: evidence-plain nll 16 0.68772 0.22618 -0.54582 0.30595; probs 16x2 0.50000 0.29393 0.18842 -0.56915
+  translation/much/none/seed-1/round-2/score-members: evidence-members member_probs 16x2x2 0.50000 0.27959 -0.56189 -1.31335
+  translation/much/none/seed-1/round-2/score-plain: evidence-plain nll 16 0.60871 0.33740 0.08606 -0.94387; probs 16x2 0.50000 0.35449 -0.70551 -0.17341
 stage select_batch:
   version: 1
-  qa/contexts/none/seed-1/round-1/select: selected 007f86a9a6 8 0.65909 0.36692 -0.31352 0.50841
-  qa/contexts/none/seed-1/round-2/select: selected 31cc993490 8 0.58955 0.49191 -0.39673 0.19843
+  qa/contexts/none/seed-1/round-1/select: selected 77ee31a08a 8 0.61783 0.31554 -0.13904 0.53457
+  qa/contexts/none/seed-1/round-2/select: selected 0da6892188 8 0.70008 0.41544 0.02127 0.44602
+  qa/random/none/seed-1/round-1/select: selected 12e2096bfe 4 0.72166 0.42354 0.07268 -0.45824
+  qa/random/none/seed-1/round-2/select: selected a93f0ac179 4 0.64249 0.47346 0.02253 -0.58565
   translation/much/none/seed-1/round-1/select: scored 06dd4e183f 42 0.35750 0.32206 -0.68351 1.91091; selected d8efc8fc49 10 0.58931 0.32437 0.60598 -0.60480
-  translation/much/none/seed-1/round-2/select: scored d734ca6297 34 0.33478 0.36106 -0.22841 -1.00869; selected 102e39319d 8 0.57637 0.39509 -0.67725 -0.47869
+  translation/much/none/seed-1/round-2/select: scored fe5d2ba159 34 0.41748 0.36769 -1.32067 -0.44170; selected d576ae8102 6 0.66342 0.38009 -0.46669 0.71934
 stage split:
   version: 1
   fields/_data/split: facts 6 68.33333 101.69999 0.48508 -0.56303; pool 48 rows cd80f4b3f3; test 12 rows 00f86aaff5
@@ -376,7 +387,7 @@ stage split:
   translation/_data/split: facts 6 27.16667 41.13156 0.56215 -0.43049; pool 20 rows 90de62e5c4; test 14 rows 5b314705bc
 stage start:
   version: 1
-  qa/_shared/seed-1/train: initial 40a199b81d 0; labels 1db6c3d205; model state.txt [3795754868]; predictions d00b91f0de
+  qa/_shared/seed-1/train: initial 40a199b81d 0; labels 1db6c3d205; model state.txt [172623894]; predictions 8987379acf; trainings [926902364,1197535811,3795754868]
   translation/_shared/seed-any/train: initial 6a1e634740 0; labels []; model ; predictions 0a97099586
 stage tokenise:
   version: 1
@@ -389,25 +400,27 @@ stage tokenise_pretraining:
   _pretrained/encoder/tokenise: tokens 20 rows aebd6a95cd
 stage train:
   version: 1
-  qa/contexts/none/seed-1/round-1/train: model state.txt [1475377260]; predictions 97c639fa94
-  qa/contexts/none/seed-1/round-2/train: model state.txt [1553139555]; predictions 5a317efd47
-  translation/much/none/seed-1/round-1/train: model state.txt [4193632161]; predictions f9b121aa56
-  translation/much/none/seed-1/round-2/train: model state.txt [2353167741]; predictions 6366e1a4f1
+  qa/contexts/none/seed-1/round-1/train: model state.txt [742752791]; predictions f7796ee767; trainings [529196944,1495744031,3827852026]
+  qa/contexts/none/seed-1/round-2/train: model state.txt [3822091609]; predictions d0bab2c448; trainings [3074672,2341604866,4021003637]
+  qa/random/none/seed-1/round-1/train: model state.txt [3763880311]; predictions ac02a22b40; trainings [3321381299,3462243392,4290499337]
+  qa/random/none/seed-1/round-2/train: model state.txt [4171909651]; predictions 9e3cf3c684; trainings [1214799083,1574853273,3574463597]
+  translation/much/none/seed-1/round-1/train: model state.txt [3251925170]; predictions 20c4cc46c0; trainings [3251925170]
+  translation/much/none/seed-1/round-2/train: model state.txt [69899060]; predictions 11eeefebab; trainings [69899060]
 stage trajectory:
   version: 1
-  fields/contexts/none/seed-1/trajectory: initial 18461cba24 0; labels 69952bbc61; rounds test 5984e9b535; selected 2d6b5f85a9 14 0.66014 0.33571 -0.29905 0.32751
-  fields/random/none/seed-1/trajectory: initial 18461cba24 0; labels f730315142; rounds test 144ab0b8cf; selected 7057b48882 7 0.74654 0.32430 -0.84994 0.06055
+  fields/contexts/none/seed-1/trajectory: initial 18461cba24 0; labels 69952bbc61; rounds test 5984e9b535; selected 2d6b5f85a9 14 0.66014 0.33571 -0.29905 0.32751; trainings [325732544,1946803882,2229029243]
+  fields/random/none/seed-1/trajectory: initial 18461cba24 0; labels f730315142; rounds test 144ab0b8cf; selected 7057b48882 7 0.74654 0.32430 -0.84994 0.06055; trainings [1370315127,2229029243,3038641290]
   points/linear_svm/random/none/seed-1/trajectory: initial b52432140f 0; labels 47588af5e4; rounds pool 0be483b503; test e8196e6bea; weights 3x3x3 -0.09951 0.46941 -0.33267 0.32825; selected 841e86eb0b 7 0.75708 0.31662 -0.83653 -0.07679
   points/logistic_regression/random/none/seed-1/trajectory: initial b52432140f 0; labels 47588af5e4; rounds pool f8d039eae2; test bb045f3ae6; weights 3x3x3 -0.00000 0.44193 -0.31608 1.34249; selected 841e86eb0b 7 0.75708 0.31662 -0.83653 -0.07679
-  texts/full/none/seed-0/trajectory: initial 4a532911ca 0; labels 191276a28e; rounds test abe321cd5e; selected 375a3d506f 0
-  texts/full/none/seed-1/trajectory: initial 4a532911ca 0; labels 191276a28e; rounds test 512cf7e2e1; selected 375a3d506f 0
-  texts/full/none/seed-2/trajectory: initial 4a532911ca 0; labels 191276a28e; rounds test 6edc68d10c; selected 375a3d506f 0
-  texts/much/none/seed-0/trajectory: initial 4a532911ca 0; labels 80aa44a616; rounds test e73aacda35; selected e9e59aa4c7 14 0.71216 0.29158 -0.12084 -0.22609
-  texts/much/none/seed-1/trajectory: initial 4a532911ca 0; labels cdb4290873; rounds test a8bd7f38eb; selected 9eecf09c6f 14 0.68253 0.36214 -0.31971 -0.04523
-  texts/much/none/seed-2/trajectory: initial 4a532911ca 0; labels dd31936c79; rounds test 3c1fb72bb5; selected 5f171c9f7d 14 0.49434 0.37059 0.81435 0.07150
-  texts/random/none/seed-0/trajectory: initial 4a532911ca 0; labels f519e54145; rounds test 7169f9c5e4; selected a55e758447 7 0.81810 0.33997 -0.93180 -0.26913
-  texts/random/none/seed-1/trajectory: initial 4a532911ca 0; labels 6f3b99026a; rounds test 73668f737c; selected e03c5cc669 7 0.81110 0.33049 -0.88224 -0.20126
-  texts/random/none/seed-2/trajectory: initial 4a532911ca 0; labels cb18da283e; rounds test b50742c233; selected bb69134c75 7 0.83690 0.33944 -0.91682 -0.26294
+  texts/full/none/seed-0/trajectory: initial 4a532911ca 0; labels 191276a28e; rounds test abe321cd5e; selected 375a3d506f 0; trainings 44337d7483
+  texts/full/none/seed-1/trajectory: initial 4a532911ca 0; labels 191276a28e; rounds test 512cf7e2e1; selected 375a3d506f 0; trainings 1f86d2f201
+  texts/full/none/seed-2/trajectory: initial 4a532911ca 0; labels 191276a28e; rounds test 6edc68d10c; selected 375a3d506f 0; trainings 61f0e92aea
+  texts/much/none/seed-0/trajectory: initial 4a532911ca 0; labels 80aa44a616; rounds test e73aacda35; selected e9e59aa4c7 14 0.71216 0.29158 -0.12084 -0.22609; trainings ec456c8bb5
+  texts/much/none/seed-1/trajectory: initial 4a532911ca 0; labels cdb4290873; rounds test a8bd7f38eb; selected 9eecf09c6f 14 0.68253 0.36214 -0.31971 -0.04523; trainings 65469e6b0b
+  texts/much/none/seed-2/trajectory: initial 4a532911ca 0; labels dd31936c79; rounds test 3c1fb72bb5; selected 5f171c9f7d 14 0.49434 0.37059 0.81435 0.07150; trainings 3612daa7cd
+  texts/random/none/seed-0/trajectory: initial 4a532911ca 0; labels f519e54145; rounds test 7169f9c5e4; selected a55e758447 7 0.81810 0.33997 -0.93180 -0.26913; trainings 4c46849b58
+  texts/random/none/seed-1/trajectory: initial 4a532911ca 0; labels 6f3b99026a; rounds test 73668f737c; selected e03c5cc669 7 0.81110 0.33049 -0.88224 -0.20126; trainings 91608729dd
+  texts/random/none/seed-2/trajectory: initial 4a532911ca 0; labels cb18da283e; rounds test b50742c233; selected bb69134c75 7 0.83690 0.33944 -0.91682 -0.26294; trainings 65b5144026
 strategy badge:
   version: 1
   rows: '[5,35,78,1,77,15,2,16,56,38]'

@@ -32,6 +32,8 @@ PROBE_IN_ONE_JOB = replace(
     one_job=True,
 )
 STATE = "state.txt"
+TRAININGS = set()
+"""Their checksums, as those on folds are never saved."""
 
 
 def checksum(*values):
@@ -48,6 +50,7 @@ class Probe:
     def fit(self, examples, training, seed, resume=None, unlabelled=None):
         rest, updates = unlabelled and unlabelled(), (training.epochs, training.min_updates)
         self.state = self.trained = checksum(self.state, examples, rest, updates, seed)
+        TRAININGS.add(self.state)
 
     def average(self, share):
         self.state = checksum(self.trained, share)

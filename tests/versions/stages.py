@@ -18,7 +18,7 @@ from alqa.workflow.config.loading import open_study
 from alqa.workflow.jobs.job import jobs_behind
 from alqa.workflow.jobs.report import jobs
 from tests.versions.inputs import QUESTIONS, write_files
-from tests.versions.probe import PROBE, PROBE_IN_ONE_JOB
+from tests.versions.probe import PROBE, PROBE_IN_ONE_JOB, TRAININGS
 from tests.versions.records import Output, summary
 
 READS_MUCH = {"name": "much", "use": "./mine.py:reads_much", "noise": "rank"}
@@ -39,10 +39,10 @@ STUDY = {
     "datasets": {
         "qa": {
             "task": "qa",
-            "strategies": [READS_CONTEXTS, "full"],
+            "strategies": [READS_CONTEXTS, "random", "full"],  # `random` follows no scoring.
             "split": {"source": "qa.csv", "skip": 2, "test": 9, "pool": 30, "seed": 3},
             "pretraining": {"data": {"source": "qa.csv", "first": 30, "sample": 20}, "seed": 5},
-            "training": {"top_layers": 1, "updates_per_example": 1.5},
+            "training": AVERAGED | {"top_layers": 1, "updates_per_example": 1.5},
             "scoring": {"candidates": 12},
             "pool_per_seed": 24,
         },
@@ -53,7 +53,7 @@ STUDY = {
             "pool": {"source": "translation.csv", "first": 40, "sample": 20, "seed": 2},
             "test": {"source": "translation.csv", "skip": 48, "drop_near_repeats": 0.7},
             "budget": {"initial": 0, "batch": [20, 12], "unit": "words"},
-            "training": AVERAGED | {"updates_per_word": 0.3},
+            "training": {"updates_per_word": 0.3},
             "oracle": {"noise": 0.3},
         },
         "texts": {
@@ -149,7 +149,7 @@ def written_by(job):
     figures, facts = job.workspace.figures, job.stored()["facts"]
     match job.SCRIPT:
         case "fetch_model":
-            return sorted(path.name for path in job.model.iterdir())
+            return {"files": sorted(path.name for path in job.model.iterdir())}
         case "publish":
             arrays = content(job.file)
             about = json.loads(arrays.pop("about.json"))
@@ -183,9 +183,9 @@ def outputs(folder):
         workspace = opened(folder, STUDY)
         workspace.snapshot.write(workspace.results)
         for job in jobs(workspace):
+            TRAININGS.clear()
             run(job)
-        for job in jobs(workspace):
-            found = written_by(job)
+            found = written_by(job) | ({"trainings": sorted(TRAININGS)} if TRAININGS else {})
             whole = output_of(job, summary(found), short_name)
             if job.SCRIPT in ("collect", "draw"):
                 yield from (replace(whole, case=name, text=summary(found[name])) for name in found)
