@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 
 from alqa.tasks.neural import training
+from alqa.tasks.neural.batches import lengths_of
 from alqa.tasks.qa.network import Network
-from alqa.tasks.qa.windows import Tokens, Window, cut, lengths
+from alqa.tasks.qa.windows import Tokens, Window, cut
 from benchmarks.baseline import BATCH, LENGTH, LONGEST_ANSWER, OVERLAP
 from benchmarks.samples import Question
 
@@ -38,7 +39,7 @@ def train_one_epoch(network: Network, windows: list[Window], **changes: float) -
     training.train(
         network.trainable,
         lambda rows: network.loss([windows[row] for row in rows]),
-        lengths(windows),
+        lengths_of(windows),
         settings(**changes),
         network.precision,
         seed=0,

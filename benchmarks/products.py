@@ -11,7 +11,7 @@ from torch.nn import functional
 from transformers import AutoModelForQuestionAnswering
 
 from alqa.tasks.neural import kernels
-from alqa.tasks.neural.matmul import blas_linear, onednn_linear, quickest_linear
+from alqa.tasks.neural.kernels import blas_linear, onednn_linear, quickest_linear
 from benchmarks import ours, samples
 from benchmarks.measuring import header, race, ratio, row
 

@@ -12,8 +12,7 @@ import numpy as np
 import torch
 from transformers import AutoConfig, AutoTokenizer, logging
 
-from alqa.tasks.neural.hardware import DEVICE
-from alqa.tasks.neural.precision import has_bf16
+from alqa.tasks.neural.hardware import DEVICE, has_bf16
 
 
 class Question(NamedTuple):

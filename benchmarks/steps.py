@@ -10,10 +10,10 @@ import torch
 from transformers import AutoModelForQuestionAnswering, AutoModelForSeq2SeqLM
 
 from alqa import Evidence, select
+from alqa.tasks.neural.batches import lengths_of
 from alqa.tasks.neural.hardware import DEVICE
-from alqa.tasks.neural.matmul import multiplied, onednn_linear
+from alqa.tasks.neural.kernels import multiplied, onednn_linear
 from alqa.tasks.qa import passes
-from alqa.tasks.qa.windows import lengths
 from alqa.tasks.translation.decoding import Decoder
 from benchmarks import baseline, ours, samples
 from benchmarks.measuring import Measured, header, overlap, race, ratio, row
@@ -74,7 +74,7 @@ def scoring(model: Any, tokenizer: Any, examples: list[samples.Question]) -> flo
     layers = (each for each in model.modules() if isinstance(each, torch.nn.Linear))
     weights = sum(each.weight.numel() for each in layers)
     attention = 2 * model.config.num_hidden_layers * model.config.hidden_size
-    tokens = lengths(windows)
+    tokens = lengths_of(windows)
     return 2 * (weights * tokens.sum() + attention * (tokens**2).sum()) / measured.seconds
 
 

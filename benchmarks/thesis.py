@@ -12,8 +12,7 @@ from transformers import AutoModelForQuestionAnswering
 
 from alqa.tasks.neural.frozen import FrozenEncoder
 from alqa.tasks.qa import passes
-from alqa.tasks.qa.activations import Activations, write_activations
-from alqa.tasks.qa.network import Network
+from alqa.tasks.qa.network import Activations, Network, write_activations
 from alqa.tasks.qa.windows import Window
 from benchmarks import baseline, ours, samples
 from benchmarks.jobs import overheads

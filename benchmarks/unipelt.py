@@ -16,7 +16,8 @@ import torch
 from transformers import AutoTokenizer, logging
 
 from alqa.tasks.neural.batches import progress
-from alqa.tasks.neural.hardware import DEVICE, computing
+from alqa.tasks.neural.hardware import DEVICE
+from alqa.tasks.neural.kernels import computing
 from alqa.tasks.qa.network import Network
 from alqa.tasks.qa.windows import Window
 from benchmarks import ours

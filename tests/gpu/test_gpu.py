@@ -15,12 +15,10 @@ import transformers as hf
 from torch.nn.utils import parameters_to_vector
 
 from alqa.tasks.neural import training
-from alqa.tasks.neural.batches import pad
+from alqa.tasks.neural.batches import lengths_of, pad
 from alqa.tasks.neural.frozen import FrozenEncoder
-from alqa.tasks.neural.hardware import DEVICE
-from alqa.tasks.neural.precision import in_effect
+from alqa.tasks.neural.hardware import DEVICE, in_effect
 from alqa.tasks.qa import passes
-from alqa.tasks.qa.windows import lengths
 from alqa.tasks.translation.decoding import Decoder
 from alqa.tasks.translation.loss import IGNORED, mean_loss
 from benchmarks import baseline, ours
@@ -61,7 +59,7 @@ def trained(precision, resume=None, stop_after=None, top_layers=None):
         return losses[-1]
 
     settings = ours.settings(epochs=3, batch_size=4, learning_rate=3e-3)
-    training.train(network.trainable, loss_of, lengths(windows), settings, precision, 0, resume)
+    training.train(network.trainable, loss_of, lengths_of(windows), settings, precision, 0, resume)
     return parameters_to_vector(model.parameters()), [loss.item() for loss in losses]
 
 

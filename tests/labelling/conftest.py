@@ -16,7 +16,7 @@ def tiny_models(monkeypatch, tmp_path, bert, bart):
     sentences["generation"] = {"max_tokens": 32}
     translation = task_class("translation")
     monkeypatch.setattr(translation, "labelling", translation.labelling | sentences)
-    monkeypatch.setattr("alqa.tasks.translation.default_models.T5", str(bart))
+    monkeypatch.setattr("alqa.tasks.translation.languages.T5", str(bart))
 
 
 @pytest.fixture

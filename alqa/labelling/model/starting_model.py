@@ -47,7 +47,7 @@ class Model:
     @classmethod
     def for_labels(cls, experiment: Experiment, labels: pa.Table) -> "Model":
         """With what the labels switch on, and the precision that this machine computes in."""
-        from alqa.tasks.neural.precision import in_effect, precision_warning
+        from alqa.tasks.neural.hardware import in_effect, precision_warning
 
         if doubt := precision_warning(experiment.precision):
             log.warning("warning: %s", doubt)

@@ -16,10 +16,10 @@ HERE = "alqa.tasks.classification"
 LINEAR = LearnerSpec(
     code=f"{HERE}.learner:Classifier",
     passes={
-        "plain": Pass(f"{HERE}.evidence:plain", ("probs", "nll", *EMBEDDINGS)),
-        "gradients": Pass(f"{HERE}.evidence:gradients", ("gradients", "gradient_lengths"), "plain"),
-        "committee": Pass(f"{HERE}.evidence:committee", ("member_probs",), settings=MEMBERS),
-        "labelled": Pass(f"{HERE}.evidence:labelled", ("labelled_probs",)),
+        "plain": Pass(f"{HERE}.learner:plain", ("probs", "nll", *EMBEDDINGS)),
+        "gradients": Pass(f"{HERE}.learner:gradients", ("gradients", "gradient_lengths"), "plain"),
+        "committee": Pass(f"{HERE}.learner:committee", ("member_probs",), settings=MEMBERS),
+        "labelled": Pass(f"{HERE}.learner:labelled", ("labelled_probs",)),
         "predictions": PREDICTIONS,
     },
     one_job=True,

@@ -1,33 +1,36 @@
 """Batches of similar length, padded to their longest."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence, Sized
 from typing import TypeVar
 
 import numpy as np
 import torch
 from tqdm import tqdm
 
-from alqa.tasks.neural.hardware import computing
+from alqa.tasks.neural.hardware import BATCH_TOKENS
+from alqa.tasks.neural.kernels import computing
 
 LENGTH_JITTER = 0.1
+Tokens = TypeVar("Tokens", bound=Sized)
 Result = TypeVar("Result")
 
 
 def in_batches(
-    infer: Callable[[np.ndarray], Result],
-    lengths: np.ndarray,
-    tokens: int,
+    infer: Callable[[list[Tokens]], Result],
+    sequences: Sequence[Tokens],
     precision: str,
     title: str,
+    tokens: int = BATCH_TOKENS,
 ) -> Iterator[tuple[np.ndarray, Result]]:
-    """Rows and what `infer` makes of them, longest first, with `tokens` to a padded batch."""
+    """Row numbers and what `infer` makes of those rows, longest first, `tokens` to a batch."""
+    lengths = lengths_of(sequences)
     order = np.argsort(-lengths, kind="stable")
     with torch.no_grad(), computing(precision), progress(title, int(lengths.sum()), "token") as bar:
         while len(order):
             longest = lengths[order[0]]
             rows = order[: max(1, tokens // longest)]
             try:
-                result = infer(rows)
+                result = infer([sequences[row] for row in rows])
             except torch.OutOfMemoryError:
                 if len(rows) == 1:
                     raise
@@ -37,6 +40,10 @@ def in_batches(
             yield rows, result
             order = order[len(rows) :]
             bar.update(int(lengths[rows].sum()))
+
+
+def lengths_of(sequences: Sequence[Sized]) -> np.ndarray:
+    return np.array([len(each) for each in sequences])
 
 
 def shuffled(lengths: np.ndarray, size: int, rng: np.random.Generator) -> list[np.ndarray]:

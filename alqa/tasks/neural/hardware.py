@@ -1,30 +1,92 @@
-"""Where, and in which precision, models run."""
+"""The device that models run on, and the number formats that it has.
 
+As a program, it prints this machine's working GPU and its quickest precision, as JSON.
+"""
+
+import ctypes
+import json
 import math
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+import platform
 
 import torch
-from torch.nn import functional
 
-from alqa.tasks.neural.allocator import keep_few_kernels, keep_freed_memory
-from alqa.tasks.neural.int8 import Int8Linear
-from alqa.tasks.neural.kernels import QuickKernels
-from alqa.tasks.neural.precision import in_effect
-
-DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
-BATCH_TOKENS = 32_768 if DEVICE.type == "cuda" else 2_048
+IS_GPU = torch.cuda.is_available()
+DEVICE = torch.device("cuda" if IS_GPU else "cpu")
+PROCESSOR = torch.cpu.get_capabilities()
+BATCH_TOKENS = 32_768 if IS_GPU else 2_048
 """Tokens to a batch at inference. A processor is quickest on what fits its caches."""
-TRAINING_STATES = math.inf if DEVICE.type == "cuda" else 8 * 512 * 6 * 768
+TRAINING_STATES = math.inf if IS_GPU else 8 * 512 * 6 * 768
 """Tokens × layers × hidden size, in one backward pass: some 5 GB.
 
 A GPU says when its memory runs out. On a processor, the system ends the process.
 """
 
+M_TRIM_THRESHOLD, M_MMAP_MAX = -1, -4
+"""From glibc's malloc.h."""
+
+
+def has_bf16() -> bool:
+    if torch.cuda.is_available():
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return any(PROCESSOR.get(name) for name in ("amx_bf16", "avx512_bf16"))
+
+
+def has_int8() -> bool:
+    """On a GPU, and on other processors, int8 computes in fp32."""
+    return not torch.cuda.is_available() and bool(PROCESSOR.get("avx2"))
+
+
+def quickest() -> str:
+    """What `auto` stands for. bf16 comes first, because it speeds up training too."""
+    return "bf16" if has_bf16() else "int8" if has_int8() else "fp32"
+
+
+def in_effect(precision: str) -> str:
+    """What a model computes in, here, when it is asked for `precision`."""
+    if precision == "auto":
+        return quickest()
+    return "fp32" if precision == "int8" and not has_int8() else precision
+
+
+def precision_warning(precision: str) -> str | None:
+    """A warning, if this machine lacks the format."""
+    if precision == "bf16" and not has_bf16():
+        return "this machine only emulates bf16, which is slower than fp32: set precision to auto"
+    if precision == "int8" and not has_int8():
+        return "this machine has no int8 products, so it computes in fp32: set precision to auto"
+    return None
+
+
+def working_gpu() -> str | None:
+    """The GPU's name, or None. torch also finds a card for which this build has no kernels."""
+    try:
+        return torch.cuda.get_device_name() if IS_GPU and torch.ones(1, device=DEVICE) else None
+    except RuntimeError:
+        return None
+
+
+def keep_freed_memory() -> None:
+    """A model asks for the same large blocks at every step.
+
+    glibc would hand them back to the system, which must then clear each page again.
+    """
+    is_tuned = any(name.startswith(("MALLOC_", "GLIBC_TUNABLES")) for name in os.environ)
+    if platform.libc_ver()[0] == "glibc" and not is_tuned:
+        libc = ctypes.CDLL(None)
+        libc.mallopt(M_MMAP_MAX, 0)
+        libc.mallopt(M_TRIM_THRESHOLD, 2**30)
+
+
+def keep_few_kernels() -> None:
+    """oneDNN and PyTorch each keep 1,024, and batches of ever new shapes fill both."""
+    for name in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
+        os.environ.setdefault(name, "64")
+
+
 # Some CUDA kernels sum in whatever order their threads finish, unless told otherwise.
 # With `warn_only`, the backward pass of attention would still do so.
-if DEVICE.type == "cuda":
+if IS_GPU:
     os.environ.setdefault("CUBLAS_WORKSPACE_CONFIG", ":4096:8")
     torch.use_deterministic_algorithms(True)
     torch.utils.deterministic.fill_uninitialized_memory = False  # type: ignore[attr-defined]
@@ -33,14 +95,5 @@ else:
     keep_few_kernels()
 
 
-@contextmanager
-def computing(precision: str) -> Iterator[None]:
-    """Around a model's forward pass. With gradients, int8 is fp32."""
-    precision = in_effect(precision)
-    in_int8 = precision == "int8" and not torch.is_grad_enabled()
-    products = {functional.linear: Int8Linear()} if in_int8 else None
-    with (
-        torch.autocast(DEVICE.type, torch.bfloat16, enabled=precision == "bf16"),
-        QuickKernels(products) if DEVICE.type == "cpu" else nullcontext(),
-    ):
-        yield
+if __name__ == "__main__":
+    print(json.dumps({"quickest": quickest(), "gpu": working_gpu()}))

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from alqa.tasks.neural.precision import PROCESSOR
+from alqa.tasks.neural.hardware import PROCESSOR
 
 NARROWEST = 64
 """An output layer or an adapter is narrower. It takes little time, and stays in fp32."""

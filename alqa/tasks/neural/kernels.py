@@ -1,6 +1,7 @@
 """Quicker forms of the operations on which a processor spends most of a transformer's time."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, nullcontext
 from typing import Any
 
 import numpy as np
@@ -9,12 +10,28 @@ from torch import Tensor
 from torch.nn import functional
 from torch.overrides import TorchFunctionMode
 
-from alqa.tasks.neural.matmul import quickest_linear
+from alqa.tasks.neural.hardware import DEVICE, PROCESSOR, in_effect
+from alqa.tasks.neural.int8 import Int8Linear
 
 WEIGHTS_IN_CACHE = 2**18
-"""Of attention, at a time."""
+"""How many attention weights are computed at a time."""
+FEWEST_ROWS = 128
+"""For a product of fewer, the detour around MKL costs more than it saves."""
 
 Replacements = Mapping[Callable[..., Any], Callable[..., Any]]
+
+
+@contextmanager
+def computing(precision: str) -> Iterator[None]:
+    """Around a model's forward pass. With gradients, int8 is fp32."""
+    precision = in_effect(precision)
+    in_int8 = precision == "int8" and not torch.is_grad_enabled()
+    products: Replacements = {functional.linear: Int8Linear()} if in_int8 else {}
+    with (
+        torch.autocast(DEVICE.type, torch.bfloat16, enabled=precision == "bf16"),
+        Replacing({**REPLACEMENTS, **products}) if DEVICE.type == "cpu" else nullcontext(),
+    ):
+        yield
 
 
 class Replacing(TorchFunctionMode):
@@ -30,12 +47,7 @@ class Replacing(TorchFunctionMode):
         return self.replacements.get(func, func)(*args, **(kwargs or {}))
 
 
-class QuickKernels(Replacing):
-    def __init__(self, more: Replacements | None = None) -> None:
-        super().__init__({**REPLACEMENTS, **(more or {})})
-
-
-def kept(like: Tensor, p: float) -> Tensor:
+def dropout_mask(like: Tensor, p: float) -> Tensor:
     """Ones, and zeros with a probability within 2⁻¹⁷ of `p`. It follows `torch.manual_seed`.
 
     PyTorch draws a whole random number for each element, where 16 bits will do.
@@ -49,7 +61,7 @@ def kept(like: Tensor, p: float) -> Tensor:
 def dropout(input: Tensor, p: float = 0.5, training: bool = True, inplace: bool = False) -> Tensor:
     if inplace or not (training and 0 < p < 1):
         return functional.dropout(input, p, training, inplace)
-    return input * kept(input, p) / (1 - p)
+    return input * dropout_mask(input, p) / (1 - p)
 
 
 def attention(
@@ -82,8 +94,62 @@ def attention(
     parts = (each.split(at_once) for each in (query, key, value, biases))
     for queries, keys, values, bias in zip(*parts, strict=True):
         weights = (queries @ keys.mT).add_(bias).softmax(-1)
-        outputs.append((weights * kept(weights, dropout_p)) @ values)
+        outputs.append((weights * dropout_mask(weights, dropout_p)) @ values)
     return torch.cat(outputs) / (1 - dropout_p)
+
+
+def quickest_linear() -> Callable[..., Tensor]:
+    """For fp32. On AMD's processors MKL, which is PyTorch's choice, is not the quickest."""
+    if "AMD" not in PROCESSOR.get("cpu_name", ""):
+        return functional.linear
+    return onednn_linear if PROCESSOR.get("avx512_f") else blas_linear
+
+
+def is_worth_a_detour(rows: Tensor) -> bool:
+    is_fp32 = rows.dtype == torch.float32 and not torch.is_autocast_enabled("cpu")
+    return is_fp32 and len(rows) >= FEWEST_ROWS
+
+
+def onednn_linear(input: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
+    """Where two `computing` contexts are entered, the inner one has converted `input`."""
+    rows = input.reshape(-1, input.shape[-1])
+    if rows.is_mkldnn or not is_worth_a_detour(rows):
+        return functional.linear(input, weight, bias)
+    product = functional.linear(rows.to_mkldnn(), weight, bias).to_dense()
+    return product.unflatten(0, input.shape[:-1])
+
+
+def blas_linear(input: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
+    """Through NumPy's OpenBLAS, on one thread only: more would compete with PyTorch's own."""
+    rows = input.reshape(-1, input.shape[-1])
+    if torch.get_num_threads() > 1 or not is_worth_a_detour(rows):
+        return functional.linear(input, weight, bias)
+    product = BlasProduct.apply(rows.contiguous(), weight)
+    return (product if bias is None else product.add_(bias)).unflatten(0, input.shape[:-1])
+
+
+class BlasProduct(torch.autograd.Function):
+    @staticmethod
+    def forward(context: Any, rows: Tensor, weight: Tensor) -> Tensor:
+        rows_train, weight_trains = context.needs_input_grad
+        context.save_for_backward(rows if weight_trains else None, weight if rows_train else None)
+        return multiplied(rows, weight.T)
+
+    @staticmethod
+    def backward(context: Any, gradient: Tensor) -> tuple[Tensor | None, Tensor | None]:
+        rows, weight = context.saved_tensors
+        gradient = gradient.contiguous()
+        return (
+            None if weight is None else multiplied(gradient, weight),
+            None if rows is None else multiplied(gradient.T, rows),
+        )
+
+
+def multiplied(left: Tensor, right: Tensor) -> Tensor:
+    product = left.new_empty(len(left), right.shape[1])
+    with np.errstate(all="ignore"):  # The training loop reports a divergence, in its own words.
+        np.matmul(left.detach().numpy(), right.detach().numpy(), out=product.numpy())
+    return product
 
 
 REPLACEMENTS: Replacements = {

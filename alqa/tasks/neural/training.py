@@ -14,7 +14,7 @@ from safetensors.torch import load_file, save_file
 from alqa.core.errors import InputError
 from alqa.core.files import atomic
 from alqa.tasks.neural.batches import progress, shuffled
-from alqa.tasks.neural.hardware import computing
+from alqa.tasks.neural.kernels import computing
 from alqa.tasks.neural.progress import updated
 
 if TYPE_CHECKING:

@@ -14,8 +14,8 @@ from alqa.core.extraction import PassageId
 from alqa.core.items import NO_ANSWER, SKIP, Issues, Label, RawItem, Unlabelled, flag, text
 from alqa.core.labels import DRAWS, AnnotationResult, Corrupter, Labels, typed_texts
 from alqa.core.words import IN_WORDS, UNSPACED_LETTER, canonical_form, pattern
-from alqa.tasks.qa import mrqa, squad
 from alqa.tasks.qa.answers import label, marked_label, stated_label, whole_words
+from alqa.tasks.qa.file_formats import mrqa_items, squad_items
 from alqa.tasks.qa.offsets import counted, mark, marks, placed, unpacked
 
 # SubjQA and QuAC append their word to every context, where it would be found as an answer.
@@ -62,14 +62,14 @@ class Answers(Labels):
         return marked_label(marked, context, place, issues)
 
     def in_document(self, content: Any, path: Path, issues: Issues) -> Iterator[RawItem]:
-        return squad.entries(content, path, issues)
+        return squad_items(content, path, issues)
 
     def in_lines(
         self, first: Any, lines: Iterable[tuple[str, Any]], issues: Issues
     ) -> Iterator[RawItem] | None:
         is_mrqa = isinstance(first, dict) and first.keys() & {"header", "qas"}
         most_spans = 1 if self.experiment.reading.first_listed_span else None
-        return mrqa.entries(lines, issues, most_spans) if is_mrqa else None
+        return mrqa_items(lines, issues, most_spans) if is_mrqa else None
 
     def text(self, label: Mapping[str, Any]) -> str:
         return next(iter(label["answers"]), "")

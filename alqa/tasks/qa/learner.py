@@ -3,22 +3,25 @@
 from functools import cached_property
 from pathlib import Path
 
+import numpy as np
 import pyarrow as pa
+import torch
 from transformers import AutoModelForQuestionAnswering
 
 from alqa.core.settings import Training
+from alqa.tasks.neural.batches import lengths_of
 from alqa.tasks.neural.frozen import FrozenEncoder
 from alqa.tasks.neural.transformer import Transformer
-from alqa.tasks.neural.tuning import Architecture
-from alqa.tasks.qa.activations import Activations, write_activations
-from alqa.tasks.qa.network import Network
+from alqa.tasks.qa.network import Activations, Network, write_activations
 from alqa.tasks.qa.settings import QaExperiment
-from alqa.tasks.qa.windows import Window, cut, lengths, tokens_of, trainable_windows
+from alqa.tasks.qa.windows import Window, cut, tokens_of, trainable_windows
 
 
 class Reader(Transformer):
     experiment: QaExperiment
-    architecture = Architecture(AutoModelForQuestionAnswering, "QUESTION_ANS", head="qa_outputs")
+    auto_model = AutoModelForQuestionAnswering
+    peft_task = "QUESTION_ANS"
+    output_layer = "qa_outputs"
     cache: Activations | None = None
 
     @cached_property
@@ -58,13 +61,11 @@ class Reader(Transformer):
         if not windows:
             return
         network = self.network
-        self.optimise(
-            lambda rows: network.loss([windows[row] for row in rows]),
-            lengths(windows),
-            training,
-            seed,
-            resume,
-        )
+
+        def loss_of(rows: np.ndarray) -> torch.Tensor:
+            return network.loss([windows[row] for row in rows])
+
+        self.optimise(loss_of, lengths_of(windows), training, seed, resume)
 
     def predict(self, examples: pa.Table) -> list[str]:
         return self.network.answers(self.windows(examples), examples["context"].to_pylist())

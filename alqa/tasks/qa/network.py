@@ -1,19 +1,23 @@
 """An encoder that marks where, in a window, an answer starts and ends."""
 
-from collections.abc import Callable, Iterator
+import hashlib
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 import torch
 
+from alqa.core.files import atomic, read_json, write_json
 from alqa.tasks.neural.batches import in_batches, model_inputs, pad
 from alqa.tasks.neural.frozen import FrozenEncoder
-from alqa.tasks.neural.hardware import BATCH_TOKENS, DEVICE, computing
-from alqa.tasks.qa.activations import Activations
+from alqa.tasks.neural.hardware import DEVICE
+from alqa.tasks.neural.kernels import computing
 from alqa.tasks.qa.spans import Candidates, best_spans, merge
-from alqa.tasks.qa.windows import Window, lengths
+from alqa.tasks.qa.windows import Window
 
 NO_ANSWER = np.zeros((1, 2), dtype=int)
 
@@ -39,7 +43,7 @@ class Network:
     longest_answer: int
     allow_no_answer: bool
     frozen: FrozenEncoder | None = None
-    cache: Activations | None = None
+    cache: "Activations | None" = None
 
     @property
     def trainable(self) -> torch.nn.Module:
@@ -81,7 +85,7 @@ class Network:
             inputs = self.inputs([windows[row] for row in rows])
             with torch.no_grad(), computing(self.precision) if is_training else nullcontext():
                 values = frozen.activations(inputs).float().cpu().numpy()
-            return [own[: len(windows[row].ids)] for row, own in zip(rows, values, strict=True)]
+            return [own[: len(windows[row])] for row, own in zip(rows, values, strict=True)]
 
         return frozen.cached([each.ids for each in windows], self.precision, compute)
 
@@ -97,19 +101,11 @@ class Network:
     def outputs(
         self, windows: list[Window], title: str, layers: bool = False
     ) -> Iterator[tuple[np.ndarray, Output]]:
-        def read(rows: np.ndarray) -> Output:
-            return self.forward([windows[row] for row in rows], layers)
-
-        return in_batches(read, lengths(windows), BATCH_TOKENS, self.precision, title)
+        return in_batches(partial(self.forward, layers=layers), windows, self.precision, title)
 
     def activations(self, windows: list[Window]) -> Iterator[tuple[Window, np.ndarray]]:
         """What the frozen layers make of each window, in any order."""
-
-        def read(rows: np.ndarray) -> list[np.ndarray]:
-            return self.below_the_top([windows[row] for row in rows])
-
-        batches = in_batches(read, lengths(windows), BATCH_TOKENS, self.precision, "caching")
-        for rows, values in batches:
+        for rows, values in in_batches(self.below_the_top, windows, self.precision, "caching"):
             yield from zip((windows[row] for row in rows), values, strict=True)
 
     def candidates(
@@ -137,3 +133,37 @@ class Network:
         """The best for each example; "no answer" is empty."""
         best = self.candidates(windows, count=1).offsets(windows)[:, 0]
         return [context[start:end] for context, (start, end) in zip(contexts, best, strict=True)]
+
+
+class Activations:
+    """The frozen layers' output for every window of a data set, in a memory-mapped file.
+
+    A window is found by its tokens, so it may come from any selection of the examples.
+    """
+
+    def __init__(self, folder: Path) -> None:
+        index = read_json(folder / "index.json")
+        self._starts: dict[str, int] = index["starts"]
+        self._tokens = np.memmap(folder / "values.f32", "<f4", "r").reshape(-1, index["hidden"])
+
+    def of(self, windows: list[Window]) -> list[np.ndarray]:
+        """(T, hidden) for each."""
+        return [self._tokens[self._starts[key(each)] :][: len(each)] for each in windows]
+
+
+def write_activations(folder: Path, computed: Iterable[tuple[Window, np.ndarray]]) -> None:
+    """Each window comes with its (T, hidden) values."""
+    starts, written = {}, 0
+    with atomic(folder) as scratch:
+        scratch.mkdir()
+        # Not through a memory map, where a full disk is a bus error.
+        with (scratch / "values.f32").open("wb") as file:
+            for window, values in computed:
+                file.write(values.astype("<f4").tobytes())
+                starts[key(window)] = written
+                written += len(window)
+        write_json(scratch / "index.json", {"hidden": values.shape[1], "starts": starts})
+
+
+def key(window: Window) -> str:
+    return hashlib.blake2b(window.ids.tobytes(), digest_size=16).hexdigest()

@@ -38,6 +38,9 @@ class Window:
     targets: np.ndarray
     """(answers, 2): the first and last token of each gold answer that the window holds whole."""
 
+    def __len__(self) -> int:
+        return len(self.ids)
+
 
 def tokens_of(examples: "pa.Table", answers: int | None) -> Iterator[Tokens]:
     columns = (examples[name] for name in ("question_ids", "context_ids", "starts", "ends"))
@@ -45,10 +48,6 @@ def tokens_of(examples: "pa.Table", answers: int | None) -> Iterator[Tokens]:
         question, context, starts, ends = (each.values.to_numpy() for each in lists)
         spans = examples["spans"][row].as_py()[:answers] if answers != 0 else []
         yield Tokens(question, context, starts, ends, spans)
-
-
-def lengths(windows: list[Window]) -> np.ndarray:
-    return np.array([len(window.ids) for window in windows])
 
 
 def cut(examples: Iterable[Tokens], tokenizer: Any, settings: "Windows") -> list[Window]:

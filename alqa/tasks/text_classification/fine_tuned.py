@@ -7,17 +7,19 @@ import numpy as np
 import pyarrow as pa
 import torch
 from torch.nn import functional
+from transformers import AutoModel
 
+from alqa.tasks.neural.batches import lengths_of
 from alqa.tasks.neural.hardware import DEVICE
 from alqa.tasks.neural.transformer import Transformer
-from alqa.tasks.text_classification.head import Head
-from alqa.tasks.text_classification.pooling import ENCODER, embed_all, pooled
-from alqa.tasks.text_classification.regression import fit_head, numbered
+from alqa.tasks.text_classification.embeddings import embed_all, pooled
+from alqa.tasks.text_classification.head import Head, fit_head, numbered
 from alqa.tasks.text_classification.settings import HeadTraining, TextExperiment
 
 
 class FineTuned(Transformer):
-    architecture = ENCODER
+    auto_model = AutoModel
+    peft_task = "FEATURE_EXTRACTION"
 
     def __init__(
         self, experiment: TextExperiment, base: Path, checkpoint: Path | None = None, seed: int = 0
@@ -47,8 +49,7 @@ class FineTuned(Transformer):
             gold = torch.from_numpy(targets[rows]).to(DEVICE)
             return functional.cross_entropy(layer(embeddings), gold)
 
-        lengths = np.array([len(row) for row in ids])
-        self.optimise(loss_of, lengths, training, seed, resume, head=layer)
+        self.optimise(loss_of, lengths_of(ids), training, seed, resume, head=layer)
         self.layer, self.head = layer, with_weights_of(layer, self.head)
 
     def average(self, share: float) -> None:

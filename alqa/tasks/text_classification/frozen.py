@@ -1,26 +1,32 @@
-"""Logistic regression on embeddings that the examples already hold. It needs no torch."""
+"""Classifiers of the embeddings that the examples already hold. They need no torch."""
 
-from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from safetensors.numpy import load_file, save_file
 
+from alqa.tasks.estimators import fitted, new_estimator, probabilities
 from alqa.tasks.neural.hub import copy_model
-from alqa.tasks.text_classification.head import Head
-from alqa.tasks.text_classification.regression import fit_head, numbered
+from alqa.tasks.text_classification.head import Head, fit_head, numbered
 from alqa.tasks.text_classification.settings import HeadTraining, TextExperiment
+
+EXAMPLES_FILE = "model-examples.safetensors"
 
 
 class Frozen:
+    """Logistic regression."""
+
     def __init__(
         self, experiment: TextExperiment, base: Path, checkpoint: Path | None = None, seed: int = 0
     ) -> None:
         self.experiment = experiment
         self.base = base
         self.head = Head.load(base)
-        self.committee = Committee(lambda weights: self.head, examples=0, seed=seed)
+        self.targets = np.empty(0, int)
 
     def embed(self, examples: pa.Table) -> np.ndarray:
         column = examples["embedding"]
@@ -35,7 +41,8 @@ class Frozen:
     ) -> None:
         self.embeddings, self.classes, self.targets, self.seed = embeddings, classes, targets, seed
         self.head = self.new_head()
-        self.committee = Committee(self.new_head, len(targets), seed)
+        self._members: list[Head] = []
+        self._rng = np.random.default_rng(seed)
 
     def new_head(self, weights: np.ndarray | None = None) -> Head:
         """Fitted to the labels, with a weight for each."""
@@ -47,26 +54,58 @@ class Frozen:
     def member_probs(self, examples: pa.Table, members: int, seed: int) -> np.ndarray:
         """The training's seed draws the committee, so all parts of a pool meet the same one."""
         embeddings = self.embed(examples)
-        return np.stack([head.probs(embeddings) for head in self.committee.heads(members)], axis=1)
+        return np.stack([head.probs(embeddings) for head in self.committee(members)], axis=1)
+
+    def committee(self, size: int) -> list[Head]:
+        """Heads fitted under random weights for the examples, when they are first asked for.
+
+        Unlike a resample, weights leave no member without a class.
+        """
+        if not len(self.targets):
+            return [self.head] * size
+        while len(self._members) < size:
+            self._members.append(self.new_head(self._rng.exponential(size=len(self.targets))))
+        return self._members[:size]
 
     def export(self, folder: Path) -> None:
         copy_model(self.base, folder)
         self.head.save(folder)
 
 
-class Committee:
-    """Heads fitted under random weights for the examples, when they are first asked for.
+@dataclass(frozen=True, eq=False)
+class EstimatorHead(Head):
+    estimator: Any
 
-    Unlike a resample, weights leave no member without a class.
+    def probs(self, embeddings: np.ndarray) -> np.ndarray:
+        return probabilities(self.estimator, embeddings)
+
+
+class Estimator(Frozen):
+    """Any scikit-learn classifier.
+
+    Loading a pickle runs code, so it is saved as its labels' embeddings, and fitted again.
     """
 
-    def __init__(self, fit_weighted: Callable[[np.ndarray], Head], examples: int, seed: int):
-        self._fit_weighted = fit_weighted
-        self._examples = examples
-        self._rng = np.random.default_rng(seed)
-        self._heads: list[Head] = []
+    def __init__(
+        self, experiment: TextExperiment, base: Path, checkpoint: Path | None = None, seed: int = 0
+    ) -> None:
+        super().__init__(experiment, base, checkpoint, seed)
+        if (base / EXAMPLES_FILE).is_file():
+            saved = load_file(base / EXAMPLES_FILE)
+            self.learn(saved["embeddings"], self.head.classes, saved["targets"], int(saved["seed"]))
 
-    def heads(self, count: int) -> list[Head]:
-        while len(self._heads) < count:
-            self._heads.append(self._fit_weighted(self._rng.exponential(size=self._examples)))
-        return self._heads[:count]
+    def new_head(self, weights: np.ndarray | None = None) -> Head:
+        """Not every classifier takes weights, so an example is repeated in their place."""
+        assert self.experiment.learner
+        repeats = 1 if weights is None else np.ceil(weights).astype(int)
+        rows = np.arange(len(self.targets)).repeat(repeats)
+        estimator = new_estimator(self.experiment.learner, self.seed)
+        estimator = fitted(estimator, self.embeddings[rows], self.targets[rows])
+        return EstimatorHead(self.classes, np.empty(0), np.empty(0), estimator)
+
+    def export(self, folder: Path) -> None:
+        """With the frozen learner's head too, which names the classes."""
+        copy_model(self.base, folder)
+        super().new_head().save(folder)
+        examples = {"embeddings": self.embeddings.copy(), "targets": self.targets}
+        save_file(examples | {"seed": np.array(self.seed)}, folder / EXAMPLES_FILE)

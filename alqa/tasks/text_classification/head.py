@@ -1,16 +1,19 @@
-"""The linear layer that turns an embedding into a class, and its file."""
+"""The linear layer that turns an embedding into a class, its file, and fitting it."""
 
 import json
+import warnings
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
 import numpy as np
+import pyarrow as pa
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save_file
 from scipy.special import softmax
 
 from alqa.core.errors import InputError
+from alqa.tasks.text_classification.names import class_of, first_spellings
 
 HEAD_FILE = "model-head.safetensors"
 """Named like a model's weights, so that it is fetched with them."""
@@ -50,3 +53,34 @@ class Head:
                 return cls(classes, file.get_tensor("weight"), file.get_tensor("bias"))
         except (SafetensorError, KeyError, TypeError, ValueError):
             raise InputError(f"{path}: a damaged head: delete it, or train again") from None
+
+
+def numbered(examples: pa.Table) -> tuple[list[str], np.ndarray]:
+    """The classes, and the number of each example's."""
+    labels = examples["label"].to_pylist()
+    spellings = first_spellings(labels)
+    numbers = {each: number for number, each in enumerate(spellings)}
+    return list(spellings.values()), np.array([numbers[class_of(name)] for name in labels])
+
+
+def fit_head(
+    embeddings: np.ndarray,
+    classes: list[str],
+    targets: np.ndarray,
+    inverse_regularisation: float,
+    example_weights: np.ndarray | None = None,
+) -> Head:
+    """By logistic regression."""
+    from sklearn.linear_model import LogisticRegression  # It takes a second to import.
+
+    if len(classes) == 1:
+        return Head(classes, np.zeros_like(embeddings[:1]), np.zeros(1, np.float32))
+    model = LogisticRegression(C=inverse_regularisation, max_iter=1000)
+    with warnings.catch_warnings():
+        # Early rounds do have nearly as many classes as labels.
+        warnings.filterwarnings("ignore", "The number of unique classes")
+        model.fit(embeddings.astype(float), targets, example_weights)
+    weight, bias = model.coef_, model.intercept_
+    if len(classes) == 2:  # scikit-learn keeps only the difference of the two rows.
+        weight, bias = np.r_[-weight, weight] / 2, np.r_[-bias, bias] / 2
+    return Head(classes, weight.astype(np.float32), bias.astype(np.float32))

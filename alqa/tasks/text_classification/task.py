@@ -20,9 +20,9 @@ FROZEN = LearnerSpec(
             ("probs", "nll", "labelled_probs", *EMBEDDINGS),
             bytes_each=2_000,
         ),
-        "lengths": Pass(f"{HERE}.gradients:lengths", ("gradient_lengths",), "plain", (), 400),
+        "lengths": Pass(f"{HERE}.evidence:lengths", ("gradient_lengths",), "plain", (), 400),
         "gradients": Pass(
-            f"{HERE}.gradients:gradients", ("gradients", "labelled_gradients"), "plain", (), 6_200
+            f"{HERE}.evidence:gradients", ("gradients", "labelled_gradients"), "plain", (), 6_200
         ),
         "members": Pass(f"{HERE}.evidence:members", ("member_probs",), None, MEMBERS, 4_000),
         "predictions": PREDICTIONS,
@@ -31,7 +31,7 @@ FROZEN = LearnerSpec(
     settings=("precision", "max_tokens"),
     training=("training.inverse_regularisation",),
     check=f"{HERE}.tokens:check_model",
-    encoder=f"{HERE}.embedder:Embedder",
+    encoder=f"{HERE}.embeddings:Embedder",
     encoder_runs_model=True,
     predictor=f"{HERE}.predictor:ClassPredictor",
 )
@@ -44,7 +44,7 @@ FINE_TUNED = replace(
     encoder_runs_model=False,
     can_pretrain=True,
 )
-ESTIMATOR = replace(FROZEN, code=f"{HERE}.estimator:Estimator", training=("learner",))
+ESTIMATOR = replace(FROZEN, code=f"{HERE}.frozen:Estimator", training=("learner",))
 
 
 class TextClassification(Task):

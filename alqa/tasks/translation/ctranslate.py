@@ -9,8 +9,8 @@ import numpy as np
 import torch
 from ctranslate2.converters import transformers as loaders
 
-from alqa.tasks.neural.precision import in_effect
-from alqa.tasks.translation.constraints import Constraints
+from alqa.tasks.neural.hardware import in_effect
+from alqa.tasks.translation.decoding import Constraints
 
 COMPUTE_TYPES = {"fp32": "float32", "int8": "int8"}
 LOADERS: dict[str, tuple[Any, dict[str, bool]]] = {

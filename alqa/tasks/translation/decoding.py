@@ -1,41 +1,52 @@
 """From the tokens of sources to those of their translations."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import torch
 from transformers import GenerationConfig, NoBadWordsLogitsProcessor
 
-from alqa.tasks.neural.batches import Result, in_batches, model_inputs
+from alqa.tasks.neural.batches import in_batches, lengths_of, model_inputs
 from alqa.tasks.neural.hardware import BATCH_TOKENS, DEVICE
-from alqa.tasks.translation.constraints import Constraints
+from alqa.tasks.translation.loss import shifted
 
 if TYPE_CHECKING:
     from alqa.tasks.translation.ctranslate import Engine
 
 Inputs = dict[str, torch.Tensor]
 DECODER_TOKENS = 2 * BATCH_TOKENS
-"""To a batch. A decoder reads all its weights for each token, so it wants larger ones."""
+"""Tokens to a batch. A decoder reads all its weights at each step, so it wants larger ones."""
 ENGINE_TOKENS = 2_048
 
 
-@dataclass(frozen=True)
+class Constraints:
+    """Which tokens a model is given and which it may not write, whatever decodes it."""
+
+    def __init__(self, model: Any, tokenizer: Any) -> None:
+        """The prompt is read off a target as it is trained on, where mBART puts its language last.
+
+        Of the model's stored settings, those that steer the search, such as beams, are left out.
+        """
+        stored, self.end = model.generation_config, tokenizer.eos_token_id
+        probe = tokenizer(text_target="a", return_special_tokens_mask=True)
+        forced = probe["special_tokens_mask"].index(0)
+        self.prompt = shifted(model, torch.tensor([probe["input_ids"]]))[0, : 1 + forced].tolist()
+        """The tokens that come before any text."""
+        if not forced and stored.forced_bos_token_id is not None:
+            self.prompt.append(stored.forced_bos_token_id)
+        self.forbidden = [each for each in stored.bad_words_ids or () if each != [self.end]]
+        """Sequences of one token or more."""
+        self.forbidden += [[token] for token in stored.suppress_tokens or ()]
+        self.always_ends = stored.forced_eos_token_id is not None
+        """A translation that reaches its limit has `end` as its last token."""
+
+
 class Decoder:
-    model: Any
-    tokenizer: Any
-    precision: str
-    max_tokens: int
-
-    @cached_property
-    def constraints(self) -> Constraints:
-        return Constraints.of(self.model, self.tokenizer)
-
-    @property
-    def prompt(self) -> list[int]:
-        return self.constraints.prompt
+    def __init__(self, model: Any, tokenizer: Any, precision: str, max_tokens: int) -> None:
+        self.model, self.tokenizer = model, tokenizer
+        self.precision, self.max_tokens = precision, max_tokens
+        self.constraints = Constraints(model, tokenizer)
+        self.prompt = self.constraints.prompt
 
     def greedy(
         self, sources: list[np.ndarray], engine: "Engine | None" = None
@@ -43,8 +54,8 @@ class Decoder:
         """Each translation's tokens, and its length-normalised negative log-likelihood."""
         constraints = self.constraints
 
-        def decode(batch: list[np.ndarray], limits: np.ndarray) -> tuple[list[list[int]], Any]:
-            limits = np.maximum(limits - constraints.always_ends, 1)
+        def decode(batch: list[np.ndarray]) -> tuple[list[list[int]], Any]:
+            limits = np.maximum(self.limits(batch) - constraints.always_ends, 1)
             if engine:
                 return engine.greedy(batch, constraints, limits)
             at_most = torch.from_numpy(limits).to(DEVICE)
@@ -54,7 +65,8 @@ class Decoder:
         sentences: dict[int, list[int]] = {}
         nll = np.empty(len(sources), np.float32)
         size = ENGINE_TOKENS if engine else DECODER_TOKENS
-        for rows, (tokens, batch_nll) in self.batches(decode, sources, size):
+        batches = in_batches(decode, sources, self.precision, "translating", size)
+        for rows, (tokens, batch_nll) in batches:
             nll[rows] = batch_nll
             for row, own in zip(rows, tokens, strict=True):
                 is_cut = constraints.always_ends and own[-1] != constraints.end
@@ -71,7 +83,8 @@ class Decoder:
             bad_words_ids=self.constraints.forbidden or None,
         )
 
-        def decode(batch: list[np.ndarray], limits: np.ndarray) -> list[list[int]]:
+        def decode(batch: list[np.ndarray]) -> list[list[int]]:
+            limits = self.limits(batch)
             prompt = torch.tensor(self.prompt, device=DEVICE).expand(len(batch), -1)
             tokens = self.model.generate(
                 **self.inputs(batch), decoder_input_ids=prompt, max_new_tokens=int(limits.max())
@@ -80,10 +93,11 @@ class Decoder:
             return [row[:limit] for row, limit in zip(written, limits, strict=True)]
 
         sentences: dict[int, list[int]] = {}
+        size = DECODER_TOKENS // beams
         # Replaced whole, because `generate` fills the gaps of another from the model's own.
         stored, base.generation_config = base.generation_config, settings
         try:
-            for rows, tokens in self.batches(decode, sources, DECODER_TOKENS // beams):
+            for rows, tokens in in_batches(decode, sources, self.precision, "translating", size):
                 sentences.update(zip(rows, tokens, strict=True))
         finally:
             base.generation_config = stored
@@ -92,20 +106,9 @@ class Decoder:
     def inputs(self, sources: list[np.ndarray]) -> Inputs:
         return model_inputs(sources, self.tokenizer.pad_token_id, DEVICE)
 
-    def batches(
-        self,
-        decode: Callable[[list[np.ndarray], np.ndarray], Result],
-        sources: list[np.ndarray],
-        tokens: int,
-    ) -> Iterator[tuple[np.ndarray, Result]]:
-        """`decode` is told how long each translation may be: a model that loops ends there."""
-        lengths = np.array([len(source) for source in sources])
-        limits = np.minimum(2 * lengths + 16, max(self.max_tokens - len(self.prompt), 1))
-
-        def translate(rows: np.ndarray) -> Result:
-            return decode([sources[row] for row in rows], limits[rows])
-
-        return in_batches(translate, lengths, tokens, self.precision, "translating")
+    def limits(self, sources: list[np.ndarray]) -> np.ndarray:
+        """How many tokens each translation may have: a model that loops ends there."""
+        return np.minimum(2 * lengths_of(sources) + 16, max(self.max_tokens - len(self.prompt), 1))
 
 
 def greedy(

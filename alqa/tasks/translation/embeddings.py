@@ -1,6 +1,5 @@
 """Sentence embeddings from a frozen encoder."""
 
-from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +11,7 @@ from transformers import AutoModel, AutoTokenizer
 from alqa.core.settings import Experiment
 from alqa.tasks.neural.activation_cache import ActivationCache
 from alqa.tasks.neural.batches import in_batches, model_inputs
-from alqa.tasks.neural.hardware import BATCH_TOKENS, DEVICE
+from alqa.tasks.neural.hardware import DEVICE
 from alqa.tasks.neural.model_checks import inspect_model
 
 SENTENCES_AT_ONCE = 50_000
@@ -27,9 +26,7 @@ def embed(examples: pa.Table, experiment: Experiment, encoder: Path) -> np.ndarr
 
     cached = ActivationCache("the first token", model)
 
-    def first_tokens(ids: list[np.ndarray], rows: np.ndarray) -> list[np.ndarray]:
-        batch = [ids[row] for row in rows]
-
+    def first_tokens(batch: list[np.ndarray]) -> list[np.ndarray]:
         def compute(missing: list[int]) -> np.ndarray:
             inputs = model_inputs([batch[row] for row in missing], tokenizer.pad_token_id, DEVICE)
             return model(**inputs).last_hidden_state[:, 0].float().cpu().numpy()
@@ -41,9 +38,6 @@ def embed(examples: pa.Table, experiment: Experiment, encoder: Path) -> np.ndarr
         sources = examples["source"].slice(start, SENTENCES_AT_ONCE).to_pylist()
         encoded = tokenizer(sources, truncation=True, max_length=longest)["input_ids"]
         ids = [np.array(row) for row in encoded]
-        lengths = np.array([len(row) for row in ids])
-        for rows, values in in_batches(
-            partial(first_tokens, ids), lengths, BATCH_TOKENS, experiment.precision, "embedding"
-        ):
+        for rows, values in in_batches(first_tokens, ids, experiment.precision, "embedding"):
             embeddings[start + rows] = values
     return embeddings

@@ -15,17 +15,17 @@ from alqa.core.settings import Training
 from alqa.tasks.neural.batches import model_inputs, pad
 from alqa.tasks.neural.hardware import DEVICE
 from alqa.tasks.neural.transformer import Transformer
-from alqa.tasks.neural.tuning import Architecture
 from alqa.tasks.translation.ctranslate import Engine
 from alqa.tasks.translation.decoding import Decoder
-from alqa.tasks.translation.direction import set_languages
+from alqa.tasks.translation.languages import set_languages
 from alqa.tasks.translation.loss import IGNORED, mean_loss
 from alqa.tasks.translation.settings import TranslationExperiment
 
 
 class Translator(Transformer):
     experiment: TranslationExperiment
-    architecture = Architecture(AutoModelForSeq2SeqLM, "SEQ_2_SEQ_LM")
+    auto_model = AutoModelForSeq2SeqLM
+    peft_task = "SEQ_2_SEQ_LM"
 
     def inputs(self, examples: pa.Table) -> dict[str, torch.Tensor]:
         return model_inputs(rows_of(examples["input_ids"]), self.tokenizer.pad_token_id, DEVICE)

@@ -9,7 +9,7 @@ from alqa.core.examples import Columns
 from alqa.core.learner import GRADIENT_DESCENT, PREDICTIONS, LearnerSpec, Pass
 from alqa.core.recommended import RECOMMENDED_FOR
 from alqa.core.task import ColumnRole, Task
-from alqa.tasks.translation.default_models import T5, default_model
+from alqa.tasks.translation.languages import T5, default_model
 from alqa.tasks.translation.settings import TranslationExperiment
 
 HERE = "alqa.tasks.translation"

@@ -8,7 +8,7 @@ from transformers import MODEL_FOR_SEQ_TO_SEQ_CAUSAL_LM_MAPPING, AutoTokenizer
 
 from alqa.core.errors import InputError
 from alqa.tasks.neural.model_checks import inspect_model
-from alqa.tasks.translation.direction import prefix_for, set_languages
+from alqa.tasks.translation.languages import prefix_for, set_languages
 from alqa.tasks.translation.settings import TranslationExperiment
 
 TOKENS = pa.list_(pa.int32())

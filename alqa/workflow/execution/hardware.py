@@ -14,7 +14,7 @@ from typing import Any
 from alqa.core.errors import InputError
 from alqa.workflow.execution import fork_server
 
-PROBE = "alqa.tasks.neural.probe"
+PROBE = "alqa.tasks.neural.hardware"
 GPU_TOOLS = ("nvidia-smi", "rocm-smi")
 NEEDS_GPU = "ALQA_NEEDS_GPU"
 """Set for a job that was submitted with a request for one."""

@@ -173,8 +173,7 @@ def check_still_wanted(job: Pretrain) -> None:
 
 def check_hardware(job: Job) -> None:
     """Before the work, which the wrong hardware makes many times as long."""
-    from alqa.tasks.neural.precision import precision_warning
-    from alqa.tasks.neural.probe import IS_GPU, working_gpu
+    from alqa.tasks.neural.hardware import IS_GPU, precision_warning, working_gpu
 
     if hardware.NEEDS_GPU in os.environ and not working_gpu():
         what = f"{platform.node()}: this job asked for a GPU, and {hardware.no_working_gpu()}"

@@ -6,7 +6,7 @@ from sklearn.datasets import make_blobs
 
 from alqa.core.learner import Request
 from alqa.core.settings import Training
-from alqa.tasks.classification import evidence
+from alqa.tasks.classification import learner
 from alqa.tasks.classification.learner import Classifier, features
 from tests.support import COLUMNS, experiment
 
@@ -19,7 +19,7 @@ def fitted(classes, model="logistic_regression"):
     )
     classifier = Classifier(experiment("classification", model=model))
     classifier.fit(table, Training(), seed=0)
-    return classifier, table, evidence.plain(classifier, Request(table, table, {}, 0))
+    return classifier, table, learner.plain(classifier, Request(table, table, {}, 0))
 
 
 @pytest.mark.parametrize("classes", [2, 3])
@@ -38,7 +38,7 @@ def test_an_svm_is_least_confident_nearest_its_boundary():
 
 def test_gradients_are_autograds():
     classifier, table, plain = fitted(3)
-    found = evidence.gradients(classifier, Request(table, table, plain, 0))
+    found = learner.gradients(classifier, Request(table, table, plain, 0))
     weights = torch.tensor(classifier.weights, requires_grad=True)
     for row, point in enumerate(torch.tensor(np.c_[features(table), np.ones(30)])):
         logits = weights @ point
@@ -56,7 +56,7 @@ def test_gradients_are_autograds():
 
 def test_the_committee_has_ten_members_that_disagree_somewhere():
     classifier, table, _ = fitted(2)
-    members = evidence.committee(classifier, Request(table, table.slice(0, 8), {}, 0))[
+    members = learner.committee(classifier, Request(table, table.slice(0, 8), {}, 0))[
         "member_probs"
     ]
     assert members.shape == (30, 10, 2)

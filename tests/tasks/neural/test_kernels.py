@@ -5,8 +5,8 @@ import torch
 from torch.nn import functional
 from torch.testing import assert_close
 
-from alqa.tasks.neural import kernels, matmul
-from alqa.tasks.neural.kernels import QuickKernels
+from alqa.tasks.neural import kernels
+from alqa.tasks.neural.kernels import Replacing, computing
 
 
 @pytest.fixture(autouse=True)
@@ -20,7 +20,7 @@ def value_and_gradients(function, *tensors):
     return value, torch.autograd.grad(value.square().mean(), wanted)
 
 
-@pytest.fixture(params=[matmul.onednn_linear, matmul.blas_linear])
+@pytest.fixture(params=[kernels.onednn_linear, kernels.blas_linear])
 def linear(request):
     """On one thread, as with more the second is PyTorch's own."""
     threads = torch.get_num_threads()
@@ -41,7 +41,7 @@ def test_linear_and_its_gradients(linear, has_bias, input_trains, weight_trains)
 
 def test_linear_may_be_put_in_place_twice(linear):
     input, weight = torch.randn(300, 16), torch.randn(5, 16)
-    with QuickKernels({functional.linear: linear}), QuickKernels({functional.linear: linear}):
+    with Replacing({functional.linear: linear}), Replacing({functional.linear: linear}):
         found = functional.linear(input, weight)
     assert_close(found, input @ weight.T)
 
@@ -57,7 +57,7 @@ def test_linear_follows_autocast(linear):
 
 
 def test_dropout_zeroes_its_share_independently_and_scales_the_rest():
-    with QuickKernels():
+    with computing("fp32"):
         first, second = (functional.dropout(torch.ones(1_000_001), 0.2) for _ in range(2))
     assert first.unique().tolist() == [0, 1.25]
     assert (first == 0).float().mean() == pytest.approx(0.2, abs=0.002)

@@ -1,10 +1,10 @@
 import pytest
 import torch
 
-from alqa.tasks.neural import int8, precision
-from alqa.tasks.neural.hardware import computing
+from alqa.tasks.neural import hardware, int8
+from alqa.tasks.neural.kernels import computing
 
-with_int8 = pytest.mark.skipif(not precision.has_int8(), reason="this machine has no int8 products")
+with_int8 = pytest.mark.skipif(not hardware.has_int8(), reason="this machine has no int8 products")
 
 
 @pytest.fixture
@@ -65,8 +65,8 @@ def test_with_gradients_int8_is_fp32(layer):
     ],
 )
 def test_auto_takes_what_the_hardware_has(monkeypatch, processor, quickest, doubted):
-    monkeypatch.setattr(precision, "PROCESSOR", processor)
+    monkeypatch.setattr(hardware, "PROCESSOR", processor)
     monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
-    assert precision.in_effect("auto") == quickest
-    assert list(filter(precision.precision_warning, ("fp32", "bf16", "int8", "auto"))) == doubted
-    assert precision.in_effect("int8") == ("fp32" if "int8" in doubted else "int8")
+    assert hardware.in_effect("auto") == quickest
+    assert list(filter(hardware.precision_warning, ("fp32", "bf16", "int8", "auto"))) == doubted
+    assert hardware.in_effect("int8") == ("fp32" if "int8" in doubted else "int8")

@@ -8,6 +8,7 @@ from alqa.tasks.neural import training
 from alqa.tasks.neural.batches import in_batches, shuffled
 
 LENGTHS = np.random.default_rng(0).integers(20, 500, 403)
+SEQUENCES = [range(length) for length in LENGTHS]
 POINTS = torch.randn(20, 4, generator=torch.Generator().manual_seed(0))
 
 
@@ -22,24 +23,24 @@ def test_training_batches_hold_each_row_once_with_little_padding_in_random_order
 
 
 def test_inference_batches_stay_within_their_tokens():
-    batches = [rows for rows, _ in in_batches(len, LENGTHS, 450, "fp32", "test")]
+    batches = [rows for rows, _ in in_batches(len, SEQUENCES, "fp32", "test", 450)]
     assert sorted(np.concatenate(batches)) == list(range(len(LENGTHS)))
     assert all(len(rows) == 1 or len(rows) * LENGTHS[rows].max() <= 450 for rows in batches)
 
 
 def test_inference_that_runs_out_of_memory_goes_on_with_smaller_batches():
-    def lengths_of(rows):
-        if len(rows) * LENGTHS[rows].max() > memory:
+    def infer(batch):
+        if len(batch) * max(map(len, batch)) > memory:
             raise torch.OutOfMemoryError
-        return LENGTHS[rows]
+        return [len(each) for each in batch]
 
     memory = 1000
-    rows, results = zip(*in_batches(lengths_of, LENGTHS, 8000, "fp32", "test"), strict=True)
+    rows, results = zip(*in_batches(infer, SEQUENCES, "fp32", "test", 8000), strict=True)
     assert sorted(np.concatenate(rows)) == list(range(len(LENGTHS)))
     assert np.array_equal(np.concatenate(results), LENGTHS[np.concatenate(rows)])
     memory = 400
     with pytest.raises(torch.OutOfMemoryError):
-        list(in_batches(lengths_of, LENGTHS, 8000, "fp32", "test"))
+        list(in_batches(infer, SEQUENCES, "fp32", "test", 8000))
 
 
 def test_training_that_runs_out_of_memory_takes_the_same_steps_in_parts():

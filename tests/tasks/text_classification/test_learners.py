@@ -13,7 +13,7 @@ from alqa.labelling.model.starting_model import Model
 from alqa.loop.scoring import run_passes
 from alqa.loop.selection import Selector, gather, select
 from alqa.strategies.catalogue import STRATEGIES
-from alqa.tasks.text_classification import gradients
+from alqa.tasks.text_classification import evidence
 from alqa.tasks.text_classification.head import Head
 from tests.support import ROOT
 from tests.tasks.text_classification.support import GOLD, text_task, texts
@@ -115,11 +115,11 @@ def test_gradients_keep_autograds_lengths_and_inner_products(classes):
     request = Request(None, None, earlier, 0)
 
     lengths = [np.linalg.norm(by_autograd(weight, points[0], y)) for y in range(classes)]
-    assert gradients.lengths(None, request)["gradient_lengths"][0] == pytest.approx(lengths)
+    assert evidence.lengths(None, request)["gradient_lengths"][0] == pytest.approx(lengths)
     exact = np.array(
         [by_autograd(weight, x, p.argmax()) for x, p in zip(points, probs, strict=True)]
     )
-    found = gradients.gradients(None, request)
+    found = evidence.gradients(None, request)
     assert found["gradients"].shape == (40, 1540)
     assert found["labelled_gradients"] == pytest.approx(found["gradients"][30:], abs=1e-6)
     norms = np.linalg.norm(exact, axis=1)

@@ -14,7 +14,7 @@ from alqa.cli import main
 from alqa.core.cells import CHOICES_SHEET
 from alqa.labelling import Project
 from alqa.tasks.catalogue import task_class
-from alqa.tasks.text_classification import embedder
+from alqa.tasks.text_classification import embeddings
 from tests.labelling.support import fill_in, write_csv
 from tests.support import ROOT
 from tests.tasks.text_classification.support import GOLD, TASK
@@ -46,13 +46,13 @@ def test_the_commands(bert, tmp_path, monkeypatch, capsys):
 
 def test_progress_embeds_each_text_once(bert, monkeypatch):
     monkeypatch.setenv("ALQA_CACHE_GB", "0")
-    counts, embed_all = [], embedder.embed_all
+    counts, embed_all = [], embeddings.embed_all
 
     def counting(model, ids, *rest):
         counts.append(len(ids))
         return embed_all(model, ids, *rest)
 
-    monkeypatch.setattr(embedder, "embed_all", counting)
+    monkeypatch.setattr(embeddings, "embed_all", counting)
     table = pd.DataFrame(GOLD.items(), columns=["text", "intent"])
     Project(
         TASK, model=str(bert), labels=[table[:6], table[6:12]], held_out=table[12:42]

@@ -7,8 +7,8 @@ from alqa.core.errors import InputError
 from alqa.core.languages import code_among
 from alqa.core.settings import Training
 from alqa.tasks.neural.batches import pad
-from alqa.tasks.neural.precision import has_int8
-from alqa.tasks.translation.default_models import default_model
+from alqa.tasks.neural.hardware import has_int8
+from alqa.tasks.translation.languages import default_model
 from alqa.tasks.translation.learner import Translator, rows_of
 from alqa.tasks.translation.task import Translation
 from alqa.tasks.translation.tokens import Encoder

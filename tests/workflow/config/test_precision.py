@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from alqa.tasks.neural import precision
+from alqa.tasks.neural import hardware
 from alqa.workflow.config.loading import open_study
 from alqa.workflow.config.workspace import Workspace
 from alqa.workflow.execution import messages, runner
@@ -65,7 +65,7 @@ def test_a_study_with_no_neural_model_asks_no_hardware(tmp_path):
     ],
 )
 def test_emulated_bf16_gets_a_warning(fresh, monkeypatch, written, has_bf16, advice):
-    monkeypatch.setattr(precision, "has_bf16", lambda: has_bf16)
+    monkeypatch.setattr(hardware, "has_bf16", lambda: has_bf16)
     fresh.write_study(TINY | {"precision": written})
     workspace = opened(fresh, "bf16")
     runner.check_hardware(next(job for job in report.jobs(workspace) if job.runs_model))
@@ -76,7 +76,7 @@ def test_emulated_bf16_gets_a_warning(fresh, monkeypatch, written, has_bf16, adv
 @pytest.mark.slow
 def test_a_run_records_what_auto_stood_for(fresh):
     fresh.write_study(AUTO | {"datasets": {"regular": TINY["datasets"]["regular"]}})
-    done, quickest = fresh.alqa("run", "tiny.yaml"), precision.quickest()
+    done, quickest = fresh.alqa("run", "tiny.yaml"), hardware.quickest()
     assert done.returncode == 0 and f"precision: auto is {quickest}" in done.stdout
     about = json.loads((fresh.figures / "study.json").read_text())["datasets"]["regular"]
     assert about["settings"]["precision"] == quickest and "Report: " in done.stdout

@@ -7,7 +7,6 @@ import pytest
 import yaml
 
 from alqa.core.errors import InputError
-from alqa.tasks.neural import probe
 from alqa.workflow.config.options import Configuration
 from alqa.workflow.config.study import load_study
 from alqa.workflow.config.workspace import Workspace
@@ -81,8 +80,8 @@ def test_a_job_fails_at_once_on_a_gpu_that_does_not_work(
     assert (f"{hardware.NEEDS_GPU}=1" in runner.command(job, {}, is_asked_for)) == is_asked_for
     if is_asked_for:
         monkeypatch.setenv(hardware.NEEDS_GPU, "1")
-    monkeypatch.setattr(probe, "IS_GPU", is_found)
-    monkeypatch.setattr(probe, "working_gpu", lambda: None)
+    monkeypatch.setattr("alqa.tasks.neural.hardware.IS_GPU", is_found)
+    monkeypatch.setattr("alqa.tasks.neural.hardware.working_gpu", lambda: None)
     with pytest.raises(InputError, match=f"finds no GPU that works: .*{fix}"):
         runner.check_hardware(job)
 

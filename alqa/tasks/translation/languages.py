@@ -1,19 +1,36 @@
-"""Telling a model which language to translate from, and into which."""
+"""The default model for a pair of languages, and telling a model which pair it translates."""
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
-
-from transformers import AutoConfig
 
 from alqa.core.errors import InputError
 from alqa.core.files import read_json
 from alqa.core.languages import code_among, is_language, language_of
-from alqa.tasks.translation.default_models import M2M100, NLLB, default_model
 from alqa.tasks.translation.settings import TranslationExperiment
 
+T5, M2M100, NLLB = "google-t5/t5-small", "facebook/m2m100_418M", "facebook/nllb-200-distilled-600M"
+T5_TARGETS = ("de", "fr", "ro")
+OPUS_MT = {"ar", "cs", "da", "de", "es", "fi", "fr", "hu", "id", "it", "nl", "ru", "sv", "uk", "vi"}
+OPUS_MT |= {"zh"}
+"""Widely translated languages with a model of their own to English, and one from it."""
 LANGUAGE_TOKEN = re.compile(r"[A-Za-z]+_[A-Za-z]+")
 INSTRUCTION = re.compile(r"translation_(.+)_to_(.+)")
+
+
+def default_model(languages: Sequence[str]) -> str:
+    """The smallest that serves, as it is trained again for every batch.
+
+    What is no pair of languages gets the smallest of all, which refuses it.
+    """
+    source, target = map(language_of, languages)
+    is_pair = source != target and all(map(is_language, languages))
+    if not is_pair or (source == "en" and target in T5_TARGETS):
+        return T5
+    if "en" in (source, target) and OPUS_MT & {source, target}:
+        return f"Helsinki-NLP/opus-mt-{source}-{target}"
+    return M2M100
 
 
 def set_languages(tokenizer: Any, experiment: TranslationExperiment) -> None:
@@ -36,7 +53,7 @@ def prefix_for(tokenizer: Any, model: Path, experiment: TranslationExperiment) -
     try:
         if hasattr(tokenizer, "supported_language_codes"):
             return marian_prefix(tokenizer, experiment)
-        return stored_instruction(AutoConfig.from_pretrained(model), experiment)
+        return stored_instruction(read_json(model / "config.json"), experiment)
     except InputError:
         if may_have_learnt(model, experiment.pair):
             return ""
@@ -65,8 +82,8 @@ def marian_prefix(tokenizer: Any, experiment: TranslationExperiment) -> str:
     return f"{code} "
 
 
-def stored_instruction(config: Any, experiment: TranslationExperiment) -> str:
-    tasks = getattr(config, "task_specific_params", None) or {}
+def stored_instruction(config: dict[str, Any], experiment: TranslationExperiment) -> str:
+    tasks = config.get("task_specific_params") or {}
     prefixes = {
         (language_of(pair[1]), language_of(pair[2])): task.get("prefix", "")
         for name, task in tasks.items()
