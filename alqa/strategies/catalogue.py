@@ -19,43 +19,44 @@ from alqa.strategies.machinery.inferred_needs import (
 from alqa.strategies.machinery.method import Method
 
 STRATEGIES = {
-    "random": "random:random",
-    "least_confidence": "uncertainty:least_confidence",
-    "margin": "uncertainty:margin",
-    "entropy": "uncertainty:entropy",
-    "least_confidence_dropout": "uncertainty:least_confidence_dropout",
-    "margin_dropout": "uncertainty:margin_dropout",
-    "entropy_dropout": "uncertainty:entropy_dropout",
-    "mean_std": "disagreement:mean_std",
-    "bald": "disagreement:bald",
-    "batch_bald": "batch_bald:batch_bald",
-    "vote_entropy": "disagreement:vote_entropy",
-    "kmeans": "kmeans:kmeans",
-    "kcenter": "kcenter:kcenter",
-    "typiclust": "typiclust:typiclust",
-    "probcover": "probcover:probcover",
-    "discriminative": "discriminative:discriminative",
-    "cal": "cal:cal",
-    "badge": "badge:badge",
-    "gradient_herding": "gradient_herding:gradient_herding",
-    "uncertainty_herding": "uncertainty_herding:uncertainty_herding",
-    "egl": "impact:egl",
-    "density": "impact:density",
-    "nsp": "uncertainty:nsp",
-    "likely_answer": "likely_answer:likely_answer",
-    "longest": "longest:longest",
-    "idds": "idds:idds",
-    "huds": "huds:huds",
-    "ngram_coverage": "ngram_coverage:ngram_coverage",
+    "random": "random",
+    "least_confidence": "uncertainty",
+    "margin": "uncertainty",
+    "entropy": "uncertainty",
+    "least_confidence_dropout": "uncertainty",
+    "margin_dropout": "uncertainty",
+    "entropy_dropout": "uncertainty",
+    "mean_std": "disagreement",
+    "bald": "disagreement",
+    "batch_bald": "batch_bald",
+    "vote_entropy": "disagreement",
+    "kmeans": "kmeans",
+    "kcenter": "kcenter",
+    "typiclust": "typiclust",
+    "probcover": "probcover",
+    "discriminative": "discriminative",
+    "cal": "cal",
+    "badge": "badge",
+    "gradient_herding": "gradient_herding",
+    "uncertainty_herding": "uncertainty_herding",
+    "egl": "impact",
+    "density": "impact",
+    "nsp": "uncertainty",
+    "likely_answer": "likely_answer",
+    "longest": "longest",
+    "idds": "idds",
+    "huds": "huds",
+    "ngram_coverage": "ngram_coverage",
 }
+"""The module that holds the function of each name."""
 
 RECOMMENDED = "recommended"
 
 FILTERS = {
-    "none": "filters:none",
-    "unique_context": "filters:unique_context",
-    "unique_question": "filters:unique_question",
-    "unique_embedding": "unique_embedding:unique_embedding",
+    "none": "filters",
+    "unique_context": "filters",
+    "unique_question": "filters",
+    "unique_embedding": "unique_embedding",
 }
 
 
@@ -87,11 +88,9 @@ def find_filter(name: str) -> Method:
     return built_in("filter", str(name), FILTERS)
 
 
-def built_in(kind: str, name: str, places: dict[str, str], *others: str) -> Method:
-    if name not in places:
-        raise InputError(f"unknown {kind} '{name}': {suggest(name, [*places, *others])}")
-    module, attribute = places[name].split(":")
-    function = getattr(import_module(f"alqa.strategies.{module}"), attribute)
-    return Method(
-        name, function, function.needs, function.needs, (Path(inspect.getfile(function)),)
-    )
+def built_in(kind: str, name: str, modules: dict[str, str], *others: str) -> Method:
+    if name not in modules:
+        raise InputError(f"unknown {kind} '{name}': {suggest(name, [*modules, *others])}")
+    function = getattr(import_module(f"alqa.strategies.{modules[name]}"), name)
+    file = Path(inspect.getfile(function))
+    return Method(name, function, function.needs, function.needs, (file,))
