@@ -160,7 +160,7 @@ def savings(arm: Curves, random: Curves, groups: Groups) -> Row:
     arm, random = arm.shared_with(random), random.shared_with(arm)
     if not clearly_rises(random, groups):
         return {"note": "labels saved withheld: random does not clearly rise over round 0"}
-    saved = MonotoneFits.of(arm, random, groups).saved(arm.spent, random.spent)
+    saved = MonotoneFits(arm, random, groups).saved(arm.spent, random.spent)
     return saved or {"note": "labels saved withheld: the arm does not rise over round 0"}
 
 

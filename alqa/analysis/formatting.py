@@ -2,10 +2,16 @@
 
 import re
 import zlib
+from pathlib import Path
 
 import pandas as pd
 
+from alqa.core.settings import FULL, RECOMMENDED
+
 ABSENT = "–"
+BUILT_IN = pd.read_csv(Path(__file__).with_name("strategies.csv"), index_col="strategy")
+"""How each built-in strategy is shown: its name in papers, its family, colour and marker."""
+SPELLINGS = {FULL: "Whole pool", **BUILT_IN["in_papers"]}
 
 
 def case_name(dataset: str, learner: str) -> str:
@@ -14,6 +20,20 @@ def case_name(dataset: str, learner: str) -> str:
 
 def arm_name(strategy: str, filter_name: str) -> str:
     return strategy if filter_name == "none" else f"{strategy} + {filter_name}"
+
+
+def in_words(name: str) -> str:
+    return name.replace("_", " ")
+
+
+def paper_name(name: str, uses: set[str]) -> str:
+    """How a paper spells a strategy, given what it stood for. A user's own name stays as typed."""
+    if any(":" in use or name not in (use, RECOMMENDED) for use in uses):
+        return name
+    # To a reader of the paper, "recommended" says less than what it stood for.
+    use = min(uses) if len(uses) == 1 else name
+    spelling = SPELLINGS.get(use, in_words(use).capitalize())
+    return spelling if use == name else f"{spelling} ({name})"
 
 
 def number(value: float, spec: str = ".2f") -> str:

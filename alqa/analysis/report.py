@@ -3,6 +3,7 @@
 from base64 import b64encode
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 
 import jinja2
@@ -10,13 +11,11 @@ import yaml
 
 from alqa.analysis import provenance, verdicts
 from alqa.analysis.figures import boundaries, comparisons, learning_curves, plane
-from alqa.analysis.figures.chart import Chart, Picture, theme
+from alqa.analysis.figures.chart import Chart, theme
 from alqa.analysis.figures.styles import strategy_styles
-from alqa.analysis.formatting import arm_name, case_name, counted
+from alqa.analysis.formatting import arm_name, case_name, counted, in_words, paper_name
 from alqa.analysis.results import StudyResults
-from alqa.analysis.tables import costs, datasets, published, scores
-from alqa.analysis.tables.comparisons import beside_baselines, between_learners, savings
-from alqa.analysis.tables.names import paper_names
+from alqa.analysis.tables import costs, published, scores
 from alqa.analysis.tables.table import NarrowTable, Table
 from alqa.core.files import atomic
 from alqa.core.references import bibtex
@@ -30,6 +29,7 @@ TEMPLATES = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
+TEMPLATES.globals |= {"verdicts": verdicts, "provenance": provenance}
 TEMPLATES.filters |= {
     "arm_name": arm_name,
     "base64": lambda content: b64encode(content).decode(),
@@ -44,18 +44,20 @@ TEMPLATES.filters |= {
 def draw(folder: Path) -> list[str]:
     """Draw all of `figures/<study>`, and name the files. None is written until all are rendered."""
     results = StudyResults(folder)
+    charts: list[Chart] = []
+    files: dict[str, bytes] = {}
     with theme(names_in(results)):
-        pictures = [chart.render() for chart in all_charts(results)]
+        for chart in all_charts(results):
+            charts.append(chart)
+            files |= chart.render()
     tables = [table for table in all_tables(results) if len(table.data)]
+    for table in tables:
+        files |= table.files()
     on_page = [table for table in tables if not isinstance(table, NarrowTable)]
-    captions = "\n".join(f"{each.name}.pdf\n{each.title}. {each.note}\n" for each in pictures)
-    files = {
-        "report.html": page(results, pictures, on_page).encode(),
-        "captions.txt": captions.encode(),
-        "references.bib": bibtex(methods(results)).encode(),
-    }
-    for each in pictures + tables:
-        files |= each.files()
+    captions = "\n".join(f"{each.name}.pdf\n{each.title}. {each.note}\n" for each in charts)
+    files["report.html"] = page(results, charts, on_page, files).encode()
+    files["captions.txt"] = captions.encode()
+    files["references.bib"] = bibtex(methods(results)).encode()
     replace_outputs(folder, files)
     return list(files)
 
@@ -90,18 +92,30 @@ def all_tables(results: StudyResults) -> Iterator[Table]:
         yield replace(table, data=table.data.drop(columns=unused, errors="ignore"), names=names)
 
 
+def paper_names(results: StudyResults) -> dict[str, str]:
+    """For every strategy and arm, by its id."""
+    uses: dict[str, set[str]] = {}
+    for dataset in results.datasets:
+        for strategy in dataset.settings["strategies"]:
+            uses.setdefault(strategy["name"], set()).add(strategy["use"])
+    return {
+        arm_name(strategy, name): arm_name(paper_name(strategy, uses[strategy]), in_words(name))
+        for strategy, name in product(uses, ["none", *results.filters])
+    }
+
+
 def tables_in_order(results: StudyResults) -> Iterator[Table]:
-    yield from datasets.datasets(results)
-    yield from datasets.metric_example(results)
+    yield from costs.datasets(results)
+    yield from scores.metric_example(results)
     yield from scores.across_datasets(results)
     yield from costs.contexts(results)
     for dataset in results.datasets:
-        yield from between_learners(dataset)
+        yield from scores.between_learners(dataset)
         for case in dataset.cases:
-            yield from beside_baselines(case)
-            yield from scores.comparisons(case)
+            yield from scores.beside_baselines(case)
+            yield from scores.against_random(case)
             yield from scores.narrow_comparison(case)
-            yield from savings(case)
+            yield from scores.savings(case)
             yield from scores.filters(case)
             yield from costs.costs(case)
     yield from published.published(results)
@@ -133,12 +147,7 @@ def replace_outputs(folder: Path, files: dict[str, bytes]) -> None:
             scratch.write_bytes(content)
 
 
-def page(results: StudyResults, pictures: list[Picture], tables: list[Table]) -> str:
-    return TEMPLATES.get_template("report.html.jinja").render(
-        results=results,
-        study=results.study,
-        pictures=pictures,
-        tables=tables,
-        verdicts=verdicts,
-        provenance=provenance,
-    )
+def page(results: StudyResults, charts: list[Chart], tables: list[Table], files: dict) -> str:
+    """`files` has the charts' pictures."""
+    template = TEMPLATES.get_template("report.html.jinja")
+    return template.render(results=results, pictures=charts, tables=tables, files=files)

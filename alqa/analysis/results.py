@@ -1,6 +1,5 @@
 """A study's data files, read and checked once for all that is drawn from them."""
 
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
 from pathlib import Path
@@ -16,6 +15,7 @@ from alqa.core.errors import InputError
 from alqa.core.files import FORMAT, read_json
 from alqa.core.settings import FULL
 
+REWRITE = "write it again with 'alqa report'"
 CASE = ["dataset", "learner"]
 ARM = ["strategy", "filter"]
 RUN = [*ARM, "seed"]
@@ -59,6 +59,7 @@ class StudyResults:
         self.files: dict[str, pd.DataFrame] = {}
         self.datasets = [Dataset(name, self) for name in self.study["datasets"]]
         self.cases = [case for dataset in self.datasets for case in dataset.cases]
+        self.filters = list(dict.fromkeys(name for each in self.datasets for name in each.filters))
         self.has_learners = any(dataset.learners for dataset in self.datasets)
 
     def __getitem__(self, name: str) -> pd.DataFrame:
@@ -69,82 +70,47 @@ class StudyResults:
             self.files[name] = rows if "learner" in keys else rows.assign(learner="")
         return self.files[name]
 
-    @property
-    def filters(self) -> list[str]:
-        return list(dict.fromkeys(name for dataset in self.datasets for name in dataset.filters))
+    def all_arms(self) -> pd.DataFrame:
+        """Of every data set, in its main metric."""
+        return pd.concat([case.with_full(case.metric) for case in self.cases], ignore_index=True)
 
 
-@dataclass(frozen=True, eq=False)
 class Dataset:
     """One data set's part of the results, under all of its learners."""
 
-    name: str
-    results: StudyResults
+    def __init__(self, name: str, results: StudyResults) -> None:
+        self.name, self.results = name, results
+        self.about: dict[str, Any] = results.study["datasets"][name]
+        self.settings: dict[str, Any] = self.about["settings"]
+        self.learners: list[str] = list(self.about["learners"] or ())
+        self.metrics: list[str] = self.about["metrics"]
+        self.metric = self.metrics[0]
+        """The main one."""
+        names = [each["name"] for each in self.settings["strategies"]]
+        self.strategies: list[str] = [name for name in names if name != FULL]
+        self.has_full = FULL in names
+        self.filters: list[str] = self.settings["filters"]
+        self.base_filter = "none" if "none" in self.filters else self.filters[0]
+        """The filter to show where there is room for one."""
+        self.seeds = len(self.settings["seeds"])
+        self.unit: str = self.about["unit"]
+        """What `labelled` counts."""
+        self.counts_words = self.settings["budget"]["unit"] == "words"
+        self.budget_unit = "words" if self.counts_words else self.unit
 
     def __getitem__(self, name: str) -> pd.DataFrame:
         rows = self.results[name]
         return rows[rows["dataset"] == self.name]
 
-    @property
-    def about(self) -> dict[str, Any]:
-        return self.results.study["datasets"][self.name]
-
-    @property
-    def settings(self) -> dict[str, Any]:
-        return self.about["settings"]
-
-    @property
-    def learners(self) -> list[str]:
-        return list(self.about["learners"] or ())
-
     @cached_property
     def cases(self) -> list["Case"]:
         return [Case(self.name, self.results, learner) for learner in self.learners or [""]]
-
-    @property
-    def metrics(self) -> list[str]:
-        return self.about["metrics"]
-
-    @property
-    def metric(self) -> str:
-        """The main one."""
-        return self.metrics[0]
 
     def metric_name(self, metric: str | None = None) -> str:
         metric = metric or self.metric
         if metric in PARTS:
             return PARTS[metric].format(self.metric_name())
         return self.about["metric_names"].get(metric, metric)
-
-    @property
-    def strategies(self) -> list[str]:
-        return [each["name"] for each in self.settings["strategies"] if each["name"] != FULL]
-
-    @property
-    def filters(self) -> list[str]:
-        return self.settings["filters"]
-
-    @property
-    def base_filter(self) -> str:
-        """The filter to show where there is room for one."""
-        return "none" if "none" in self.filters else self.filters[0]
-
-    @property
-    def seeds(self) -> int:
-        return len(self.settings["seeds"])
-
-    @property
-    def unit(self) -> str:
-        """What `labelled` counts."""
-        return self.about["unit"]
-
-    @property
-    def counts_words(self) -> bool:
-        return self.settings["budget"]["unit"] == "words"
-
-    @property
-    def budget_unit(self) -> str:
-        return "words" if self.counts_words else self.unit
 
     @property
     def warnings(self) -> list[str]:
@@ -173,20 +139,21 @@ class Dataset:
         return pairs.assign(dataset=self.name, metric=metric).fillna({"verdict": "unfinished"})
 
 
-@dataclass(frozen=True, eq=False)
 class Case(Dataset):
     """A data set under one learner: where strategies are compared."""
 
-    learner: str
-    """Empty if the data set has no learners."""
+    def __init__(self, name: str, results: StudyResults, learner: str) -> None:
+        super().__init__(name, results)
+        self.learner = learner
+        """Empty if the data set has no learners."""
+        self.label = case_name(name, learner)
+        missing = (run for run in results.study["missing"] if run["dataset"] == name)
+        self.missing = [run for run in missing if (run.get("learner") or "") == learner]
+        """The runs that have not finished."""
 
     def __getitem__(self, name: str) -> pd.DataFrame:
         rows = super().__getitem__(name)
         return rows if name == "points" else rows[rows["learner"] == self.learner]
-
-    @property
-    def label(self) -> str:
-        return case_name(self.name, self.learner)
 
     def stem(self, *kind: str) -> str:
         """The name of one of its files."""
@@ -196,14 +163,6 @@ class Case(Dataset):
         own = f"{self.name}-{self.learner}"
         # Data set "a" with learner "b-c" must not overwrite "a-b" with "c".
         return file_stem(*kind, own if joined.count(own) == 1 else self.label)
-
-    @property
-    def missing(self) -> list[dict[str, Any]]:
-        return [
-            run
-            for run in self.results.study["missing"]
-            if (run["dataset"], run.get("learner") or "") == (self.name, self.learner)
-        ]
 
     def arms(self, metric: str) -> pd.DataFrame:
         """The comparison with random, with a row for every planned arm, finished or not."""
@@ -215,6 +174,18 @@ class Case(Dataset):
         arms = arms.assign(dataset=self.name, learner=self.learner, metric=metric)
         arms = arms.fillna({"verdict": "unfinished", "seeds": 0, "note": ""})
         return arms.astype({"seeds": int})
+
+    def with_full(self, metric: str) -> pd.DataFrame:
+        """Every arm, then the whole-pool reference if the study has one."""
+        rows = self.arms(metric)
+        if self.has_full:
+            scores = self.full(metric)
+            names = {"dataset": self.name, "learner": self.learner, "metric": metric}
+            names |= {"strategy": FULL, "filter": "none"}
+            numbers = {"final": scores.mean(), "final_sd": scores.std(), "seeds": len(scores)}
+            full = pd.DataFrame([{**names, **numbers, "verdict": "whole pool", "note": ""}])
+            rows = pd.concat([rows, full], ignore_index=True)
+        return rows.assign(unfinished=rows["seeds"] < self.seeds)
 
     @cached_property
     def scores(self) -> dict[Any, pd.DataFrame]:
@@ -250,7 +221,7 @@ def read_study(path: Path) -> dict[str, Any]:
     except FileNotFoundError:
         raise InputError(f"{path}: not found: run the study first") from None
     except (ValueError, KeyError, TypeError):
-        raise InputError(f"{path}: damaged: write it again with 'alqa report'") from None
+        raise InputError(f"{path}: damaged: {REWRITE}") from None
     if newer:
         raise InputError(f"{path}: format {study['format']} is newer than {FORMAT}: upgrade alqa")
     return study
@@ -262,10 +233,10 @@ def read_rows(path: Path, columns: list[str]) -> pd.DataFrame:
     except (FileNotFoundError, pd.errors.EmptyDataError):
         rows = pd.DataFrame()
     except ValueError:
-        raise InputError(f"{path}: damaged: write it again with 'alqa report'") from None
+        raise InputError(f"{path}: damaged: {REWRITE}") from None
     if rows.empty:
         types = {column: "str" if column in TEXT_COLUMNS else float for column in columns}
         return pd.DataFrame(columns=columns).astype(types)
     if absent := [column for column in columns if column not in rows]:
-        raise InputError(f"{path}: no column '{absent[0]}': write it again with 'alqa report'")
+        raise InputError(f"{path}: no column '{absent[0]}': {REWRITE}")
     return rows

@@ -1,8 +1,7 @@
 """The share of a rival's labels that an arm does without."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 from scipy.optimize import isotonic_regression
@@ -23,20 +22,16 @@ def clearly_rises(curves: Curves, groups: Groups, round: int = -1) -> bool:
     return gain.mean > gain.margin() + ROUNDING_ERROR
 
 
-@dataclass(frozen=True, eq=False)
 class MonotoneFits:
     """An arm and its rival, on paired seeds."""
 
-    fits: np.ndarray
-    """(2, 1 + resamples, rounds + 1): monotone mean curves, the observed and the plausible."""
-
-    @classmethod
-    def of(cls, arm: Curves, rival: Curves, groups: Groups) -> Self:
+    def __init__(self, arm: Curves, rival: Curves, groups: Groups) -> None:
         means = [
             np.vstack([each.scores.mean(axis=0), plausible_means(each, groups)])
             for each in (arm, rival)
         ]
-        return cls(np.apply_along_axis(lambda curve: isotonic_regression(curve).x, -1, means))
+        self.fits = np.apply_along_axis(lambda curve: isotonic_regression(curve).x, -1, means)
+        """(2, 1 + resamples, rounds + 1): monotone mean curves, the observed and the plausible."""
 
     def target(self, round: int) -> np.ndarray:
         """The rival's score in that round, or the arm's last if that is lower."""
@@ -64,21 +59,15 @@ def savings_by_round(arm: Curves, rival: Curves, groups: Groups) -> Iterator[dic
     arm, rival = arm.shared_with(rival), rival.shared_with(arm)
     if len(arm.seeds) < MIN_SEEDS or groups.count < 2:
         return
-    fits = MonotoneFits.of(arm, rival, groups)
+    fits = MonotoneFits(arm, rival, groups)
     names = {"strategy": arm.strategy, "filter": arm.filter, "other_strategy": rival.strategy}
     for round in range(1, arm.scores.shape[1]):
         rises = clearly_rises(rival, groups, round)
         for unit in filter(arm.efforts.__contains__, rival.efforts):
             spent = rival.efforts[unit]
-            row = {"round": round, "unit": unit, "budget": spent[:, round].mean()}
-            saved = fits.saved(arm.efforts[unit], spent, round) if rises else {}
-            yield (
-                names
-                | row
-                | {"target": fits.target(round)[0]}
-                | dict.fromkeys(SAVED, np.nan)
-                | saved
-            )
+            row = names | {"round": round, "unit": unit, "budget": spent[:, round].mean()}
+            row |= {"target": fits.target(round)[0]} | dict.fromkeys(SAVED, np.nan)
+            yield row | (fits.saved(arm.efforts[unit], spent, round) if rises else {})
 
 
 def saving(arm: np.ndarray, random: np.ndarray) -> np.ndarray:

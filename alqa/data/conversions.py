@@ -5,7 +5,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from alqa.core.items import NO_ANSWER
 from alqa.data.source import Get
@@ -21,16 +21,15 @@ PHEE_FIELDS = {
 }
 
 
-def clinc_intents(part: str, get: Get) -> list[list[str]]:
-    """The imbalanced release, without its out-of-scope texts."""
-    splits = json.loads(get("data_imbalanced.json"))
-    return [["text", "intent"], *splits["train" if part == "pool" else "test"]]
+def converted(conversion: str, fields: Sequence[str], part: str, get: Get) -> list[list[str]]:
+    """The header and the rows of a `part`, which is "pool" or "test".
 
-
-def field_table(
-    marked: Callable[[str, Get], Marked], fields: Sequence[str], part: str, get: Get
-) -> list[list[str]]:
-    """Repeated texts go, and those with two values for a field. The pool has none of the test's."""
+    From a table of fields, repeated texts go, and those with two values for a field. Its pool has
+    none of the test's.
+    """
+    if conversion == "clinc_intents":
+        return clinc_intents(part, get)
+    marked = {"dialogue_turns": dialogue_turns, "case_reports": case_reports}[conversion]
     rows = rows_by_text(marked(part, get), fields)
     held_out = rows_by_text(marked("test", get), fields) if part == "pool" else {}
     return [
@@ -51,6 +50,12 @@ def rows_by_text(texts: Marked, fields: Sequence[str]) -> dict[str, list[str]]:
     return rows
 
 
+def clinc_intents(part: str, get: Get) -> list[list[str]]:
+    """The imbalanced release, without its out-of-scope texts."""
+    splits = json.loads(get("data_imbalanced.json"))
+    return [["text", "intent"], *splits["train" if part == "pool" else "test"]]
+
+
 def dialogue_turns(part: str, get: Get) -> Marked:
     for turn in json.loads(get("train_0.json" if part == "pool" else "test.json")):
         text = turn["userInput"].get("text", "")
@@ -69,13 +74,3 @@ def arguments(events: list[dict]) -> Iterator[tuple[str, str]]:
         for field, (role, detail) in PHEE_FIELDS.items():
             for pieces in event.get(role, {}).get(detail, {}).get("text", []):
                 yield from ((field, piece) for piece in pieces)
-
-
-MARKED = {"dialogue_turns": dialogue_turns, "case_reports": case_reports}
-
-
-def converted(conversion: str, fields: Sequence[str], part: str, get: Get) -> list[list[str]]:
-    """The header and the rows of a `part`, which is "pool" or "test"."""
-    if conversion == "clinc_intents":
-        return clinc_intents(part, get)
-    return field_table(MARKED[conversion], fields, part, get)

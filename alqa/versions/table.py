@@ -19,7 +19,7 @@ from alqa.versions.code import closure, is_wiring, module_file, parse, shipped_n
 
 VERSIONS = Path(__file__).with_name("versions.yaml")
 HASHES = Path(__file__).with_name("code_hashes.txt")
-DRAWN_FROM = (".csv", ".jinja", ".bib")
+DRAWN_FROM = (".csv", ".jinja", ".mplstyle", ".bib")
 
 
 class Part(NamedTuple):

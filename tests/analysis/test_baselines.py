@@ -16,7 +16,7 @@ def reviews(*answers):
 
 def scores(own, examples, predictions):
     metrics = metrics_on(own, examples)
-    return {name: Scorer.on(metrics[name], examples, "id")(predictions) for name in metrics}
+    return {name: Scorer(metrics[name], examples, "id")(predictions) for name in metrics}
 
 
 def test_silence_is_the_best_constant_where_most_have_no_answer():

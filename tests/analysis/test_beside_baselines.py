@@ -10,7 +10,7 @@ from alqa.analysis.csv_files import write_csv
 from alqa.analysis.report import page
 from alqa.analysis.results import StudyResults
 from alqa.analysis.summary import summary
-from alqa.analysis.tables.comparisons import beside_baselines
+from alqa.analysis.tables.scores import beside_baselines
 from alqa.workflow.results.baselines import baseline_arrays, baseline_rows
 from tests.analysis.simulated import experiment, write_study
 from tests.analysis.test_baselines import reviews
@@ -46,7 +46,7 @@ def folder(tmp_path_factory):
 
 
 def test_a_model_that_gains_by_falling_silent_is_named(folder):
-    for text in (summary(folder), page(StudyResults(folder), [], [])):
+    for text in (summary(folder), page(StudyResults(folder), [], [], {})):
         assert "the best constant answer scores 60.00 and the untrained model scores 20.00" in text
         assert "random is no better than the best constant answer in F1: 55.00 against 60" in text
         assert (

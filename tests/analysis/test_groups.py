@@ -46,5 +46,5 @@ def test_a_count_alone_still_shows_a_dominant_group():
 
 
 def test_a_scorer_knows_its_groups_sizes():
-    scorer = Scorer.on(None, pa.table({"context": list("aaaabc")}), "context")
+    scorer = Scorer(None, pa.table({"context": list("aaaabc")}), "context")
     assert scorer.sized_groups == Groups.of_sizes(np.array([4, 1, 1]))

@@ -53,7 +53,7 @@ def folder(tmp_path_factory):
 
 
 def test_the_report_and_the_summary_judge_the_learners(folder):
-    text = page(StudyResults(folder), [], [])
+    text = page(StudyResults(folder), [], [], {})
     assert re.search(r"Learner 007 is better than top with random \(\+2\d\.\d\d\), margin", text)
     assert "drop / 007, margin, seed 1: from round 2" in text
     lines = summary(folder)
@@ -112,7 +112,7 @@ def test_learners_without_results_get_no_verdict(tmp_path):
     for path in tmp_path.glob("*.csv"):
         path.unlink()
     assert "No verdict for 2 comparisons: no seed has finished." in page(
-        StudyResults(tmp_path), [], []
+        StudyResults(tmp_path), [], [], {}
     )
     assert re.search(r"margin +007 +top .*unfinished", summary(tmp_path))
 

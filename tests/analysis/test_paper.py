@@ -7,9 +7,9 @@ import subprocess
 import pandas as pd
 import pytest
 
+from alqa.analysis.formatting import paper_name
 from alqa.analysis.report import all_charts, all_tables, page
 from alqa.analysis.results import StudyResults
-from alqa.analysis.tables.names import paper_name
 from alqa.analysis.tables.table import Table
 from tests.analysis.simulated import experiment, write_study
 
@@ -46,7 +46,7 @@ def test_the_best_score_is_bold_with_its_ties_and_without_the_whole_pool(results
     _, markdown, latex = (content.decode() for content in table.files().values())
     assert re.findall(r"\*\*(.*?)\*\*", markdown) == ["10.25 ± 0.10", "10.25"]
     assert re.findall(r"\\textbf{\\boldmath (.*?)}", latex) == [r"10.25 $\pm$ 0.10", "10.25"]
-    html = page(results, [], [table])
+    html = page(results, [], [table], {})
     assert re.findall("<b>([^<]*)</b></td>", html) == ["10.25 ± 0.10", "10.25"]
 
 
@@ -78,5 +78,5 @@ def test_the_narrow_table_fits_one_of_two_columns_unscaled(files, tmp_path, size
 
 def test_a_figures_note_is_in_the_report_and_not_in_the_picture(results):
     chart = next(all_charts(results))
-    assert "Filled: better or worse" in page(results, [chart.render()], [])
+    assert "Filled: better or worse" in page(results, [chart], [], chart.render())
     assert not chart.figure.get_supxlabel()

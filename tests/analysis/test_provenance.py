@@ -26,7 +26,7 @@ def write_runs(folder, is_earlier, **columns):
 
 def halves(folder):
     """Of the report: the verdict, and what follows it."""
-    return page(StudyResults(folder), [], []).replace("&#39;", "'").split('<h2 id="figures">')
+    return page(StudyResults(folder), [], [], {}).replace("&#39;", "'").split('<h2 id="figures">')
 
 
 def test_warnings_stand_by_the_verdict_and_in_the_summary(tmp_path):

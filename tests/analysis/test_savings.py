@@ -9,7 +9,7 @@ import pytest
 from alqa.analysis.csv_files import write_csv
 from alqa.analysis.groups import Groups
 from alqa.analysis.results import StudyResults
-from alqa.analysis.tables.comparisons import savings
+from alqa.analysis.tables.scores import savings
 from alqa.workflow.results.data_rows import saving_rows
 from alqa.workflow.results.run_summary import values_marked
 from tests.analysis.simulated import experiment as simulated

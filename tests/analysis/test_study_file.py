@@ -34,7 +34,7 @@ def test_format_1_is_told_what_its_task_implied(tmp_path, task, labels):
     results = StudyResults(as_format_1(write_study(tmp_path, {"a": experiment(task, strategies)})))
     assert budget_view(results.cases[0]).axis_labels == labels
     assert results.datasets[0].about["paid_by_word"] == (task == "translation")
-    assert "recommended stood for kmeans.<" in page(results, [], [])
+    assert "recommended stood for kmeans.<" in page(results, [], [], {})
 
 
 def test_the_study_file_alone_says_how_a_data_set_is_worded(tmp_path):
@@ -50,5 +50,5 @@ def test_the_summary_speaks_of_recommended_once_it_means_another(tmp_path):
     amend(tmp_path, "a", recommended={"ran": "kmeans", "today": "kmeans"})
     assert "recommended" not in summary(tmp_path)
     amend(tmp_path, "a", recommended={"ran": "kmeans", "today": "badge"})
-    for text in (summary(tmp_path), page(StudyResults(tmp_path), [], [])):
+    for text in (summary(tmp_path), page(StudyResults(tmp_path), [], [], {})):
         assert "recommended stood for kmeans. It now means badge." in text

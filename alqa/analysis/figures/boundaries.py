@@ -7,7 +7,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.lines import AxLine
 
-from alqa.analysis.figures.chart import Chart, grid, label_edges
+from alqa.analysis.figures.chart import Chart, grid
 from alqa.analysis.figures.styles import Style
 from alqa.analysis.formatting import file_stem
 from alqa.analysis.results import Case, Dataset
@@ -36,7 +36,7 @@ def steps(case: Case) -> Iterator[Chart]:
         legend=legend(points, "labelled before", "labelled in this round"),
         columns=len(rounds),
         size=(1.7, 1.9),
-        shared=True,
+        shared_axes=AXES,
     )
     for ax, (name, number) in zip(axes, panels, strict=True):
         own = models[models["strategy"] == name]
@@ -44,7 +44,6 @@ def steps(case: Case) -> Iterator[Chart]:
         if len(now):
             model = now[["weight_x", "weight_y", "bias"]].to_numpy()[0]
             plot(ax, points, before[["x", "y"]].to_numpy(), now[["x", "y"]].to_numpy(), model)
-    label_edges(axes, *AXES)
     title = f"{case.label}: the boundary, query by query"
     note = "First seed. The boundary is the model's after that round's labels."
     yield Chart(case.stem("boundaries"), title, note, figure, case.name)
@@ -62,11 +61,10 @@ def scenarios(dataset: Dataset) -> Iterator[Chart]:
         [f"{name}\n{len(labelled) - 2} queries" for name, labelled in outcomes.items()],
         legend=legend(points, "labelled at the start", "queried"),
         size=(2.6, 2.6),
-        shared=True,
+        shared_axes=AXES,
     )
     for ax, labelled in zip(axes, outcomes.values(), strict=True):
         plot(ax, points, labelled[:2], labelled[2:], fit(labelled))
-    label_edges(axes, *AXES)
     title = f"{dataset.name}: three scenarios"
     note = (
         "A linear SVM asks for the pool's point nearest its boundary, for each point of a "

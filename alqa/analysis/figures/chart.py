@@ -7,6 +7,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 
 import matplotlib.style
 import seaborn as sns
@@ -22,51 +23,20 @@ MIN_WIDTH = 5.0
 """In inches, as are all sizes here."""
 NOTE_CHARACTERS_AN_INCH = 17
 MOST_COLUMNS = 5
-STYLE = {
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "axes.edgecolor": "0.4",
-    "axes.titley": 1,
-    "figure.titlesize": 10,
-    "legend.title_fontsize": 10,
-    "xtick.major.size": 0,
-    "ytick.major.size": 0,
-    "grid.color": "0.92",
-    "lines.markersize": 4,
-    "legend.frameon": False,
-    "pdf.fonttype": 42,  # Publishers refuse the default, Type 3.
-    "savefig.dpi": 150,
-    "text.parse_math": False,
-}
+STYLE = Path(__file__).with_name("alqa.mplstyle")
 
 
 @contextmanager
 def theme(names: str = "") -> Iterator[None]:
     """The same style whatever the user's matplotlibrc says, in fonts that can show `names`."""
-    style = STYLE | {"font.family": families_for(names)}
+    fonts = {"font.family": families_for(names)}
     context = sns.plotting_context("paper", font_scale=0.9)
     with (
-        matplotlib.style.context(["default", sns.axes_style("whitegrid"), context, style]),
+        matplotlib.style.context(["default", sns.axes_style("whitegrid"), context, STYLE, fonts]),
         warnings.catch_warnings(),
     ):
         warnings.filterwarnings("ignore", "Glyph .* missing from font")
         yield
-
-
-@dataclass(frozen=True, eq=False)
-class Picture:
-    """A chart once rendered, which is far smaller than its figure."""
-
-    name: str
-    title: str
-    note: str
-    dataset: str | None
-    width: float
-    png: bytes
-    pdf: bytes
-
-    def files(self) -> dict[str, bytes]:
-        return {f"{self.name}.png": self.png, f"{self.name}.pdf": self.pdf}
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,17 +48,16 @@ class Chart:
     figure: Figure
     dataset: str | None = None
 
-    def render(self) -> Picture:
+    def render(self) -> dict[str, bytes]:
+        """Its files, by name. This empties the figure, which is far larger than they are."""
         png, pdf = io.BytesIO(), io.BytesIO()
         # Laying out is the slow part: do it once, and not at each save.
         ConstrainedLayoutEngine().execute(self.figure)
         self.figure.set_layout_engine(None)
         self.figure.savefig(png, format="png")
         self.figure.savefig(pdf, format="pdf", metadata={"CreationDate": None})
-        width = self.figure.get_figwidth()
-        return Picture(
-            self.name, self.title, self.note, self.dataset, width, png.getvalue(), pdf.getvalue()
-        )
+        self.figure.clear()
+        return {f"{self.name}.png": png.getvalue(), f"{self.name}.pdf": pdf.getvalue()}
 
 
 def grid(
@@ -99,10 +68,11 @@ def grid(
     legend: dict[str, Style] | None = None,
     columns: int | None = None,
     size: tuple[float, float] = (2.4, 2.1),
-    shared: bool = False,
+    shared_axes: tuple[str, str] | None = None,
 ) -> tuple[Figure, list[Axes]]:
-    """A panel of `size` for each title; `shared` panels have the same scales.
+    """A panel of `size` for each title.
 
+    Given the names of `shared_axes`, x and y, all panels have the same scales.
     A `note` is printed in the picture, for one that no report goes with.
     """
     columns = columns or math.ceil(len(titles) / math.ceil(len(titles) / MOST_COLUMNS))
@@ -117,10 +87,14 @@ def grid(
     height = rows * panel_height + 0.13 * len(lines) + 0.2 * (legend_rows + bool(heading))
 
     figure = Figure((width, height), layout="constrained")
+    shared = bool(shared_axes)
     axes = list(figure.subplots(rows, columns, squeeze=False, sharex=shared, sharey=shared).flat)
-    for ax, title in zip(axes, titles, strict=False):
+    for index, (ax, title) in enumerate(zip(axes, titles, strict=False)):
         wrapped = (textwrap.fill(line, int(panel_width * 13)) for line in title.splitlines())
         ax.set_title("\n".join(wrapped))
+        if shared_axes:  # They are named once a column and once a row.
+            ax.set_xlabel(shared_axes[0] if index + columns >= len(titles) else "", visible=True)
+            ax.set_ylabel(shared_axes[1] if index % columns == 0 else "")
     for index in range(len(titles), len(axes)):
         axes[index].remove()
         axes[index - columns].tick_params(labelbottom=True)
@@ -138,11 +112,3 @@ def grid(
     if note:
         figure.supxlabel("\n".join(lines), fontsize=7, color="0.3")
     return figure, axes[: len(titles)]
-
-
-def label_edges(axes: list[Axes], x: str, y: str) -> None:
-    """Name the axes of shared panels once a column and once a row."""
-    columns = axes[0].get_gridspec().ncols  # type: ignore[union-attr]
-    for index, ax in enumerate(axes):
-        ax.set_xlabel(x if index + columns >= len(axes) else "", visible=True)
-        ax.set_ylabel(y if index % columns == 0 else "")

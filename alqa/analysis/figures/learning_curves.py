@@ -7,7 +7,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import EngFormatter, MaxNLocator
 
-from alqa.analysis.figures.chart import Chart, grid, label_edges
+from alqa.analysis.figures.chart import Chart, grid
 from alqa.analysis.figures.styles import (
     FILTERED_RANDOM,
     FILTERS,
@@ -166,13 +166,12 @@ def bands(case: Case, styles: dict[str, Style]) -> Iterator[Chart]:
                 [f"{each}\n{view.shortfall(each, name)}" for each in strategies],
                 heading=title,
                 legend=view.references,
-                shared=True,
+                shared_axes=view.axis_labels,
             )
             for ax, strategy in zip(axes, strategies, strict=True):
                 view.plot_references(ax, band=True)
                 style = FILTERED_RANDOM if strategy == "random" else styles[strategy]
                 view.plot(ax, strategy, name, style, band=True)
-            label_edges(axes, *view.axis_labels)
             note = explain([case], banded=True)
             stem = case.stem("bands", metric, name)
             yield Chart(
@@ -190,12 +189,11 @@ def filters(case: Case, styles: dict[str, Style]) -> Iterator[Chart]:
     legend = {f"filter: {name}": FILTERS[name] | {"color": "0.3"} for name in case.filters}
     note = explain([case], banded=True)
     legend = view.references | legend
-    figure, axes = grid(titles, heading=case.label, legend=legend, shared=True)
+    figure, axes = grid(titles, heading=case.label, legend=legend, shared_axes=view.axis_labels)
     for ax, strategy in zip(axes, case.strategies, strict=True):
         view.plot_references(ax, band=False)
         for name in case.filters:
             view.plot(ax, strategy, name, styles[strategy] | FILTERS[name], band=True)
-    label_edges(axes, *view.axis_labels)
     title = f"{case.label}: filters compared"
     yield Chart(case.stem("filters"), title, note, figure, case.name)
 
@@ -210,18 +208,18 @@ def learners(dataset: Dataset) -> Iterator[Chart]:
     legend = {f"learner: {learner}": style for learner, style in styles.items()}
     legend |= {"full (whole pool)": FULL} if fulls else {}
     note = explain(dataset.cases, banded=True)
+    axis_labels = views[dataset.learners[0]].axis_labels
     for name in dataset.filters:
         lines = {learner: (view, name) for learner, view in views.items()}
         titles = [panel_title(strategy, lines) for strategy in dataset.strategies]
         heading = dataset.name + (f" with {name}" if name != "none" else "")
-        figure, axes = grid(titles, heading=heading, legend=legend, shared=True)
+        figure, axes = grid(titles, heading=heading, legend=legend, shared_axes=axis_labels)
         for ax, strategy in zip(axes, dataset.strategies, strict=True):
             for learner, view in views.items():
                 view.plot(ax, strategy, name, styles[learner], band=True)
             for learner, full in fulls.items():
                 ax.axhline(full.mean(), **FULL | {"color": styles[learner]["color"]})
             set_ticks(ax)
-        label_edges(axes, *views[dataset.learners[0]].axis_labels)
         stem = file_stem("learners", name, dataset.name)
         yield Chart(stem, f"{heading}: learners compared", note, figure, dataset.name)
 

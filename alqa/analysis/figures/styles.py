@@ -1,4 +1,4 @@
-"""One style for each strategy, in every figure.
+"""One style for each strategy, in every figure. strategies.csv has those of the built-in ones.
 
 The colours are from Okabe and Ito's and Paul Tol's schemes for colour-blind readers. No scheme
 keeps twenty colours apart, so markers differ too, and long lists are drawn a family at a time.
@@ -9,52 +9,14 @@ from collections.abc import Iterable
 from itertools import cycle
 from typing import Any
 
+from alqa.analysis.formatting import BUILT_IN
+
 Style = dict[str, Any]
 """Keywords for `Axes.plot`."""
 
 RANDOM: Style = {"color": "#000000", "linestyle": "--", "marker": ""}
 FILTERED_RANDOM: Style = {"color": "#888888", "marker": "."}
 FULL: Style = {"color": "#666666", "linestyle": ":", "marker": ""}
-FAMILIES = {
-    "uncertainty": {
-        "least_confidence": ("#0072B2", "o"),
-        "margin": ("#E69F00", "s"),
-        "entropy": ("#009E73", "^"),
-        "nsp": ("#4477AA", "v"),
-        "egl": ("#882255", "X"),
-        "cal": ("#663333", "D"),
-    },
-    "dropout": {
-        "least_confidence_dropout": ("#56B4E9", "o"),
-        "margin_dropout": ("#997700", "s"),
-        "entropy_dropout": ("#117733", "^"),
-    },
-    "disagreement": {
-        "bald": ("#332288", "D"),
-        "batch_bald": ("#CC6677", "P"),
-        "mean_std": ("#999933", "v"),
-        "vote_entropy": ("#CC79A7", "D"),
-    },
-    "diversity, hybrids": {
-        "badge": ("#AA4499", "X"),
-        "kmeans": ("#44AA99", "<"),
-        "kcenter": ("#D55E00", ">"),
-        "huds": ("#CC3311", "o"),
-        "idds": ("#009988", "s"),
-        "density": ("#88CCEE", "P"),
-    },
-    "coverage": {
-        "recommended": ("#0077BB", "*"),
-        "gradient_herding": ("#6699CC", "h"),
-        "uncertainty_herding": ("#994F00", "D"),
-        "ngram_coverage": ("#225555", "d"),
-        "typiclust": ("#EE8866", "p"),
-        "probcover": ("#44BB99", "8"),
-        "discriminative": ("#222255", "H"),
-    },
-    "others": {"longest": ("#DDAA33", "^"), "likely_answer": ("#BB5566", "v")},
-}
-BUILT_IN = {name: style for family in FAMILIES.values() for name, style in family.items()}
 SPARE = [
     *(("#004488", "d"), ("#EE7733", "p"), ("#33BBEE", "h"), ("#AA3377", "*")),
     *(("#228833", "<"), ("#CCBB44", ">"), ("#EE99AA", "P"), ("#994455", "X")),
@@ -74,9 +36,9 @@ MOST_LINES = 6
 
 def strategy_styles(strategies: Iterable[str]) -> dict[str, Style]:
     """A user's strategy takes the spare style that its name points to, or the next free one."""
-    chosen = dict(BUILT_IN)
+    chosen = {each.Index: (each.color, each.marker) for each in BUILT_IN.itertuples()}
     free: list[tuple[str, str]] = []
-    for name in sorted(set(strategies) - {"random", *BUILT_IN}):
+    for name in sorted(set(strategies) - {"random", *chosen}):
         free = free or list(SPARE)
         start = zlib.crc32(name.encode()) % len(SPARE)
         chosen[name] = next(style for style in SPARE[start:] + SPARE[:start] if style in free)
@@ -98,8 +60,9 @@ def panels_of(strategies: list[str]) -> dict[str, list[str]]:
     rivals = [name for name in strategies if name != "random"]
     if len(rivals) <= MOST_LINES:
         return {"": rivals}
-    groups = {family: [name for name in rivals if name in own] for family, own in FAMILIES.items()}
-    others = groups.pop("others") + [name for name in rivals if name not in BUILT_IN]
+    families = BUILT_IN.groupby("family", sort=False).groups
+    groups = {family: [name for name in rivals if name in own] for family, own in families.items()}
+    others = groups.pop("others") + [name for name in rivals if name not in BUILT_IN.index]
     for start in range(0, len(others), MOST_LINES):
         title = f"others ({start // MOST_LINES + 1})" if start else "others"
         groups[title] = others[start : start + MOST_LINES]

@@ -1,15 +1,15 @@
-"""What each arm labelled, and what it cost to run."""
+"""What a study took: the sizes of its data sets, and the labels and time of each arm."""
 
 from collections.abc import Iterator
 
 import pandas as pd
 
-from alqa.analysis.formatting import file_stem
+from alqa.analysis.formatting import file_stem, in_words
 from alqa.analysis.results import ARM, CASE, RUN, Case, StudyResults
-from alqa.analysis.tables.names import in_words
-from alqa.analysis.tables.scores import dagger_note, daggers, with_full
-from alqa.analysis.tables.table import Table, arm_names, by_dataset, cells
+from alqa.analysis.tables.table import Table, arm_names, by_dataset, cells, daggers
+from alqa.core.settings import FULL
 
+FACTS = ["pool", "test", "test_groups", "pool_contexts", "pool_words"]
 STEPS = ["score", "select", "train"]
 
 
@@ -36,15 +36,47 @@ def extra_contexts(case: Case) -> pd.DataFrame:
     return rows[(rows["filter"] != "none") & (len(means) > 0)]
 
 
+def sizes(results: StudyResults) -> pd.DataFrame:
+    rows = []
+    for dataset in results.datasets:
+        facts, runs = dataset.about["facts"] or {}, pd.concat(map(last_labels, dataset.cases))
+        rows.append(
+            {"dataset": dataset.name, "task": dataset.settings["task"], "seeds": dataset.seeds}
+            | {"labelled": runs.loc[runs["strategy"] != FULL, "labelled"].mean()}
+            | {name: facts.get(name) for name in FACTS}
+        )
+    return pd.DataFrame(rows).astype(dict.fromkeys(FACTS, "Int64"))
+
+
+def datasets(results: StudyResults) -> Iterator[Table]:
+    rows = sizes(results)
+    rows["labelled_share"] = rows["labelled"] / rows["pool"]
+    shown = {
+        "Data set": rows["dataset"],
+        "Task": rows["task"],
+        "Pool": cells(rows, "{pool:,}"),
+        "Pool contexts": cells(rows, "{pool_contexts:,}"),
+        "Labelled": cells(rows, "{labelled:,.0f}", " ({labelled_share:.1%})"),
+        "Test": cells(rows, "{test:,}"),
+        "Test groups": cells(rows, "{test_groups:,}"),
+        "Seeds": cells(rows, "{seeds:d}"),
+    }
+    caption = (
+        "Sizes in examples. Labelled: by the last round, with its share of the pool. Test groups: "
+        "the independent units that the intervals resample."
+    )
+    yield Table("datasets", "Data sets", caption, rows, pd.DataFrame(shown))
+
+
 def costs(case: Case) -> Iterator[Table]:
     if case.finished("costs").empty:
         return
-    rows = with_full(case, case.metric)[[*ARM, "seeds", "unfinished", "aubc"]]
+    rows = case.with_full(case.metric)[[*ARM, "seeds", "unfinished", "aubc"]]
     rows = rows.join(seconds(case), on=ARM)
     rows = rows.join(last_labels(case).groupby(ARM)[["words", "contexts"]].mean(), on=ARM)
     rows["total"] = rows[STEPS].sum(axis=1, min_count=1)
     spec = ",.0f" if rows["total"].min() >= 100 else ",.2f"
-    shown = {"Strategy": arm_names(rows) + daggers(rows), "Area": cells(rows, "{aubc:.2f}")}
+    shown = {"Strategy": arm_names(rows), "Area": cells(rows, "{aubc:.2f}")}
     for step in (*STEPS, "total"):
         shown[f"{step.capitalize()} (s)"] = cells(rows, f"{{{step}:{spec}}}")
     for count in ("words", "contexts"):
@@ -53,7 +85,7 @@ def costs(case: Case) -> Iterator[Table]:
     hardware = "; ".join(sorted(set(case["costs"]["hardware"])))
     caption = (
         "One seed through all rounds: the mean over finished seeds. A job that arms share counts "
-        f"in full for each. Hardware: {hardware}.{dagger_note(rows)}"
+        f"in full for each. Hardware: {hardware}."
     )
     name, title = case.stem("costs"), f"{case.label}: what each strategy cost"
     data = rows.rename(columns={step: f"{step}_seconds" for step in (*STEPS, "total")})
@@ -65,7 +97,7 @@ def contexts(results: StudyResults) -> Iterator[Table]:
     for name, rows in arms.groupby("filter"):
         caption = (
             "Distinct contexts labelled by the last round, minus the same strategy's without a "
-            f"filter: the mean over paired seeds.{dagger_note(rows)}"
+            "filter: the mean over paired seeds."
         )
         shown = by_dataset(rows, cells(rows, "{extra_contexts:z,.1f}") + daggers(rows))
         title = f"Contexts gained by {in_words(name)}"

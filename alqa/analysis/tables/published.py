@@ -7,10 +7,17 @@ import pandas as pd
 
 from alqa.analysis.csv_files import read_csv
 from alqa.analysis.results import ARM, CASE, StudyResults
-from alqa.analysis.tables.costs import extra_contexts, seconds
-from alqa.analysis.tables.datasets import sizes
-from alqa.analysis.tables.scores import LABELS_SAVED, all_arms, dagger_note, daggers, with_full
-from alqa.analysis.tables.table import Table, arm_names, by_dataset, case_names, cells, mean_and_sd
+from alqa.analysis.tables.costs import extra_contexts, seconds, sizes
+from alqa.analysis.tables.scores import LABELS_SAVED
+from alqa.analysis.tables.table import (
+    Table,
+    arm_names,
+    by_dataset,
+    case_names,
+    cells,
+    daggers,
+    mean_and_sd,
+)
 from alqa.core.settings import FULL
 
 FOLDER = Path(__file__).parents[1] / "published"
@@ -46,7 +53,7 @@ def lin_arms(results: StudyResults) -> pd.DataFrame:
     theirs = read_csv(FOLDER / "lin2024_f1.csv").drop(columns="table")
     theirs = theirs.rename(columns={"f1": "published", "sd": "published_sd"})
     columns = [*CASE, *ARM, "seeds", "unfinished", "aubc", "aubc_sd", "final", "final_sd"]
-    ours = all_arms(results)[columns]
+    ours = results.all_arms()[columns]
     rows = ours[ours["dataset"].isin(theirs["dataset"])].merge(theirs, how="left")
     comparable = rows["aubc"].where(rows["strategy"] != FULL, rows["final"])
     return rows.assign(difference=comparable - rows["published"])
@@ -54,7 +61,7 @@ def lin_arms(results: StudyResults) -> pd.DataFrame:
 
 def lin_columns(rows: pd.DataFrame) -> dict[str, pd.Series]:
     return {
-        "Strategy": arm_names(rows) + daggers(rows),
+        "Strategy": arm_names(rows),
         "Our area": cells(rows, *mean_and_sd("aubc")),
         "Published F1": cells(rows, *mean_and_sd("published")),
         "Difference": cells(rows, "{difference:+z.2f}"),
@@ -73,7 +80,7 @@ def lin_scores(results: StudyResults) -> Iterator[Table]:
         title = f"{case.label}: beside the published F1"
         stem = case.stem("published-f1")
         ranked = ("Our area", "Published F1", "Our final F1")
-        yield Table(stem, title, caption + dagger_note(rows), rows, shown, case.name, ranked)
+        yield Table(stem, title, caption, rows, shown, case.name, ranked)
 
 
 def lin_query_times(results: StudyResults) -> Iterator[Table]:
@@ -88,7 +95,7 @@ def lin_query_times(results: StudyResults) -> Iterator[Table]:
     shown["Query hours"] = side_by_side(rows, "hours", ".2f")
     caption = (
         f"{LIN} {LIN_AREA}. Query hours: ours / published (difference); ours are scoring and "
-        f"selecting for one seed, on other hardware.{dagger_note(rows)}"
+        "selecting for one seed, on other hardware."
     )
     yield Table("published-bald", "BALD against BatchBALD", caption, rows, pd.DataFrame(shown))
 
@@ -99,7 +106,7 @@ def lin_contexts(results: StudyResults) -> Iterator[Table]:
     rows = pd.concat([extra_contexts(each) for each in results.cases]).merge(theirs)
     rows["extra_contexts_difference"] = rows["extra_contexts"] - rows["extra_contexts_published"]
     shown = by_dataset(rows, side_by_side(rows, "extra_contexts", ".0f") + daggers(rows))
-    caption = f"Ours / published (difference). {LIN}{dagger_note(rows)}"
+    caption = f"Ours / published (difference). {LIN}"
     title = "Contexts gained by unique context, beside the published counts"
     yield Table("published-contexts", title, caption, rows, shown)
 
@@ -108,7 +115,7 @@ def azeemi_bleu(results: StudyResults) -> Iterator[Table]:
     theirs = read_csv(FOLDER / "azeemi2025_bleu.csv").rename(columns={"bleu": "published"})
     theirs.loc[theirs["batch"] == 5000, "dataset"] += "-5000"
     theirs["row"] = theirs.pop("strategy").replace(AZEEMI_BASELINES)
-    ours = all_arms(results).query("filter == 'none'")
+    ours = results.all_arms().query("filter == 'none'")
     ours = ours[[*CASE, "strategy", "seeds", "unfinished", "final", "final_sd"]]
     baselines = ours[ours["strategy"].isin(AZEEMI_BASELINES.values())]
     unfinished = baselines.groupby(CASE)["unfinished"].transform("any")
@@ -131,7 +138,7 @@ def azeemi_bleu(results: StudyResults) -> Iterator[Table]:
         "Mean ± SD over seeds. Published: Azeemi, Qazi and Raza (2025). We take their uncertainty "
         "and diversity baselines to be nsp and idds. Each side has its own strongest baseline, and "
         "the row names ours. They adapt BART on 1,000 or 5,000 sentences a round: with another "
-        f"model or budget, only the order compares.{dagger_note(rows)}"
+        "model or budget, only the order compares."
     )
     yield Table("published-bleu", "Beside the published BLEU", caption, rows, pd.DataFrame(shown))
 
@@ -139,7 +146,7 @@ def azeemi_bleu(results: StudyResults) -> Iterator[Table]:
 def gissin_savings(results: StudyResults) -> Iterator[Table]:
     theirs = read_csv(FOLDER / "gissin_labels_saved.csv").assign(filter="none")
     ours = pd.concat(
-        with_full(each, metric).assign(metric_name=each.metric_name(metric))
+        each.with_full(metric).assign(metric_name=each.metric_name(metric))
         for each in results.cases
         for metric in each.metrics
     )
@@ -156,7 +163,7 @@ def gissin_savings(results: StudyResults) -> Iterator[Table]:
     }
     caption = (
         "With 95% intervals. Published: Gissin, Introduction to Active Learning, which measures "
-        f"accuracy on its pool.{dagger_note(rows)}"
+        "accuracy on its pool."
     )
     saved = ["labels_saved", "labels_saved_low", "labels_saved_high"]
     data = rows[[*CASE, "strategy", "metric", "seeds", *saved, "published", "difference"]]

@@ -1,57 +1,41 @@
-"""How well each arm did."""
+"""How well each arm did: against random, the baselines and other learners, and in labels saved."""
 
 from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
 
-from alqa.analysis.formatting import file_stem
-from alqa.analysis.results import ARM, CASE, Case, StudyResults
-from alqa.analysis.tables.names import in_words
-from alqa.analysis.tables.table import NarrowTable, Table, arm_names, by_dataset, cells, mean_and_sd
+from alqa.analysis.baselines import BASELINES, PARTS
+from alqa.analysis.curves import REFERENCE
+from alqa.analysis.formatting import file_stem, in_words, number
+from alqa.analysis.results import ARM, CASE, Case, Dataset, StudyResults
+from alqa.analysis.tables.table import (
+    NarrowTable,
+    Table,
+    arm_names,
+    by_dataset,
+    cells,
+    daggers,
+    mean_and_sd,
+)
 from alqa.core.settings import FULL
 
 DIFFERENCE = ("{difference:+z.2f}", " ({low:+z.2f} to {high:+z.2f})")
 LABELS_SAVED = "{labels_saved:z.0%} ({labels_saved_low:z.0%} to {labels_saved_high:z.0%})"
 AREA = "area under the learning curve, as its mean height with round 0 included"
-FEWER_SEEDS = " † Unfinished: a mean over fewer seeds than planned, or none."
-
-
-def with_full(case: Case, metric: str) -> pd.DataFrame:
-    """Every arm, then the whole-pool reference if the study has one."""
-    rows = case.arms(metric)
-    if any(each["name"] == FULL for each in case.settings["strategies"]):
-        scores = case.full(metric)
-        names = {"dataset": case.name, "learner": case.learner, "metric": metric}
-        names |= {"strategy": FULL, "filter": "none"}
-        numbers = {"final": scores.mean(), "final_sd": scores.std(), "seeds": len(scores)}
-        full = pd.DataFrame([{**names, **numbers, "verdict": "whole pool", "note": ""}])
-        rows = pd.concat([rows, full], ignore_index=True)
-    return rows.assign(unfinished=rows["seeds"] < case.seeds)
-
-
-def all_arms(results: StudyResults) -> pd.DataFrame:
-    """Of every data set, in its main metric."""
-    return pd.concat([with_full(each, each.metric) for each in results.cases], ignore_index=True)
-
-
-def daggers(rows: pd.DataFrame) -> np.ndarray:
-    return np.where(rows["unfinished"], " †", "")
+MOST_BUDGETS = 6
+UNITS = {"words": "words read", "values": "values marked"}
 
 
 def stars(verdicts: pd.Series) -> np.ndarray:
     return np.where(verdicts.isin(["better", "worse"]), "*", "")
 
 
-def dagger_note(rows: pd.DataFrame) -> str:
-    return FEWER_SEEDS if rows["unfinished"].any() else ""
-
-
-def comparisons(case: Case) -> Iterator[Table]:
+def against_random(case: Case) -> Iterator[Table]:
     for metric in case.metrics:
-        rows = with_full(case, metric)
+        rows = case.with_full(metric)
         shown = {
-            "Strategy": arm_names(rows) + daggers(rows),
+            "Strategy": arm_names(rows),
             "Final": cells(rows, *mean_and_sd("final")),
             "Area": cells(rows, *mean_and_sd("aubc")),
             "Difference": cells(rows, *DIFFERENCE),
@@ -69,7 +53,7 @@ def comparisons(case: Case) -> Iterator[Table]:
             "area, from unfiltered random, paired by seed. In brackets: 95% intervals over seeds "
             "and test examples. Verdicts are Holm-corrected over the arms. Detectable: the true "
             "difference that would get a verdict about 80% of the time. Labels are counted in "
-            f"{case.budget_unit}.{notes}{dagger_note(rows)}"
+            f"{case.budget_unit}.{notes}"
         )
         name = case.stem("comparison", metric)
         title = f"{case.label}: {case.metric_name(metric)} against random"
@@ -77,10 +61,10 @@ def comparisons(case: Case) -> Iterator[Table]:
 
 
 def narrow_comparison(case: Case) -> Iterator[Table]:
-    rows = with_full(case, case.metric)
+    rows = case.with_full(case.metric)
     rows["margin"] = rows["high"] - rows["difference"]
     shown = {
-        "Strategy": arm_names(rows) + daggers(rows),
+        "Strategy": arm_names(rows),
         "Final": cells(rows, *mean_and_sd("final")),
         "Δ area": cells(rows, "{difference:+z.2f}", " ± {margin:.2f}") + stars(rows["verdict"]),
     }
@@ -88,7 +72,7 @@ def narrow_comparison(case: Case) -> Iterator[Table]:
     caption = (
         f"Final: {spread}. Δ area: the learning curve's mean height minus unfiltered random's, ± "
         "half its 95% interval over seeds and test examples. * Better or worse than random after "
-        f"Holm's correction.{dagger_note(rows)}"
+        "Holm's correction."
     )
     name, title = case.stem("narrow", case.metric), f"{case.label}: {case.metric_name()}"
     yield NarrowTable(name, title, caption, rows, pd.DataFrame(shown), case.name, ("Final",))
@@ -96,14 +80,14 @@ def narrow_comparison(case: Case) -> Iterator[Table]:
 
 def across_datasets(results: StudyResults) -> Iterator[Table]:
     """For each filter, every data set's final score and area."""
-    arms = all_arms(results)
+    arms = results.all_arms()
     own = pd.concat([each.against_unfiltered() for each in results.cases])
     own = own.set_index([*CASE, *ARM])[["difference", "verdict"]].add_prefix("filter_")
     arms = arms.join(own, on=[*CASE, *ARM])
     metrics = ", ".join(dict.fromkeys(each.metric_name() for each in results.datasets))
     for name, rows in arms.groupby("filter", sort=False):
         heading = "no filter" if name == "none" else in_words(name)
-        caption = f"{metrics}: mean ± SD over seeds.{dagger_note(rows)}"
+        caption = f"{metrics}: mean ± SD over seeds."
         data = rows[[*CASE, *ARM, "metric", "seeds", "final", "final_sd"]]
         shown = by_dataset(rows, cells(rows, *mean_and_sd("final")) + daggers(rows))
         title = f"Final scores, {heading}"
@@ -114,7 +98,7 @@ def across_datasets(results: StudyResults) -> Iterator[Table]:
         texts = cells(rows, *mean_and_sd("aubc"), " ({filter_difference:+z.2f})")
         caption = f"{metrics}: the {AREA}; mean ± SD over seeds."
         caption += "" if name == "none" else " In brackets: minus the same strategy unfiltered."
-        caption += f" * Better or worse than {rival} after Holm's correction.{dagger_note(rows)}"
+        caption += f" * Better or worse than {rival} after Holm's correction."
         columns = ["seeds", "aubc", "aubc_sd", "verdict", "filter_difference", "filter_verdict"]
         data = rows[[*CASE, *ARM, "metric", *columns]]
         shown = by_dataset(rows, texts + stars(rows[verdict]) + daggers(rows))
@@ -123,7 +107,7 @@ def across_datasets(results: StudyResults) -> Iterator[Table]:
 
 
 def filters(case: Case) -> Iterator[Table]:
-    arms = with_full(case, case.metric)[[*ARM, "aubc", "aubc_sd", "unfinished"]]
+    arms = case.with_full(case.metric)[[*ARM, "aubc", "aubc_sd", "unfinished"]]
     plain = arms[arms["filter"] == "none"].set_index("strategy").add_prefix("unfiltered_")
     rows = arms[arms["filter"] != "none"].join(plain, on="strategy", how="inner")
     if rows.empty:
@@ -136,7 +120,7 @@ def filters(case: Case) -> Iterator[Table]:
     rows = rows.merge(pairs, on=ARM, how="left").join(ran_out, on=ARM)
     rows["unfinished"] |= rows.pop("unfiltered_unfinished")
     shown = {
-        "Strategy": arm_names(rows) + daggers(rows),
+        "Strategy": arm_names(rows),
         "Unfiltered": cells(rows, *mean_and_sd("unfiltered_aubc")),
         "Filtered": cells(rows, *mean_and_sd("aubc")),
         "Difference": cells(rows, *DIFFERENCE),
@@ -146,8 +130,106 @@ def filters(case: Case) -> Iterator[Table]:
     caption = (
         f"{case.metric_name()}: the {AREA}; mean ± SD over seeds. Differences are paired "
         "by seed, with 95% intervals; verdicts are Holm-corrected over the rows. Ran out: picks of "
-        f"a run that were made after the filter had no open group left.{dagger_note(rows)}"
+        "a run that were made after the filter had no open group left."
     )
     name, title = case.stem("filters"), f"{case.label}: each filter against none"
     data = rows.drop(columns="unfiltered_filter")
     yield Table(name, title, caption, data, pd.DataFrame(shown), case.name)
+
+
+def beside_baselines(case: Case) -> Iterator[Table]:
+    rows = case["baselines"]
+    if rows.empty:
+        return
+    baselines = rows.assign(name=rows["baseline"].map(BASELINES).str.removeprefix("the "))
+    arms = rows.assign(name=arm_names(rows), value=rows["final"])
+    scores = pd.concat(
+        each.groupby(["name", "metric"])["value"].mean().unstack().loc[each["name"].unique()]
+        for each in (baselines, arms)
+    )
+    metrics = [name for name in (case.metric, *PARTS, *case.metrics[1:]) if name in scores]
+    shown = scores[metrics].map(number).rename(columns=case.metric_name)
+    caption = (
+        "The last round's mean over finished seeds. The constant is one answer for all test "
+        'examples: for each metric, the best of "no answer" and their commonest labels.'
+    )
+    if PARTS.keys() & metrics:
+        caption += " The second and third scores divide the test set between them."
+    title = f"{case.label}: beside the baselines"
+    shown = shown.reset_index(names="Strategy", allow_duplicates=True)
+    yield Table(case.stem("baselines"), title, caption, rows, shown, case.name)
+
+
+def between_learners(dataset: Dataset) -> Iterator[Table]:
+    for metric in dataset.metrics:
+        rows = dataset.learner_pairs(metric)
+        if rows.empty:
+            continue
+        shown = {
+            "Strategy": arm_names(rows),
+            "Learner": rows["learner"],
+            "Against": rows["other_learner"],
+            "Difference": cells(rows, *DIFFERENCE),
+            "Verdict": rows["verdict"],
+            "Detectable": cells(rows, "{detectable:.2f}"),
+            "Final difference": cells(rows, "{final_difference:+z.2f}"),
+            "Paired seeds": cells(rows, "{paired_seeds:.0f}"),
+        }
+        caption = (
+            f"Each learner minus an earlier one, paired by seed. Difference: in the {AREA}. In "
+            "brackets: 95% intervals over seeds and test examples. Verdicts are Holm-corrected "
+            "over the rows. The difference of the final scores is not tested."
+        )
+        name = file_stem("learners", metric, dataset.name)
+        title = f"{dataset.name}: {dataset.metric_name(metric)}, learners against each other"
+        yield Table(name, title, caption, rows, pd.DataFrame(shown), dataset.name)
+
+
+def savings(case: Case) -> Iterator[Table]:
+    rows = case["savings"]
+    if rows["labels_saved"].isna().all():
+        return
+    arms = case.with_full(case.metric)[[*ARM, "unfinished"]].merge(rows[ARM].drop_duplicates())
+    shown = {"Strategy": arm_names(arms)}
+    for header, own in savings_columns(case, rows):
+        shown[header] = cells(arms.merge(own, how="left", on=ARM), LABELS_SAVED)
+    caption = (
+        "The share of random's labels that an arm does without, to reach random's "
+        f"{case.metric_name()} at that budget, or its own last if that is lower; with 95% "
+        "intervals. Further columns are for the last budget. Curves are taken as straight between "
+        "rounds. A dash: the rival has not clearly risen over round 0 by then, or the arm has not "
+        "risen at all."
+    )
+    title = f"{case.label}: labels saved"
+    yield Table(case.stem("savings"), title, caption, rows, pd.DataFrame(shown), case.name)
+
+
+def savings_columns(case: Case, rows: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:
+    units = {"examples": case.unit} | UNITS
+    budgeted, last = "words" if case.counts_words else "examples", int(rows["round"].max())
+    rounds = np.unique(np.linspace(last, 0, MOST_BUDGETS, endpoint=False).round().clip(1))
+    groups = dict(list(rows.groupby(["other_strategy", "unit", "round"], sort=False)))
+    for round in rounds if last > MOST_BUDGETS else range(1, last + 1):
+        if (own := groups.get((REFERENCE[0], budgeted, round))) is not None:
+            yield f"At {own['budget'].mean():,.0f} {case.budget_unit}", own
+    for (rival, unit, round), own in groups.items():
+        if round == last and rival == REFERENCE[0] and unit != budgeted:
+            yield f"In {units[unit]}", own
+        elif round == last and rival != REFERENCE[0] and unit == budgeted:
+            yield f"Against {rival}", own
+
+
+def metric_example(results: StudyResults) -> Iterator[Table]:
+    if example := results.study["metric_example"]:
+        rows = pd.DataFrame([example])
+        shown = {
+            "Prediction": rows["prediction"],
+            "Answer": rows["answer"],
+            "F1": cells(rows, "{f1:.1f}"),
+            "F1, not normalised": cells(rows, "{f1_unnormalised:.1f}"),
+        }
+        caption = (
+            "F1 is the harmonic mean of the precision and recall of the predicted words. MRQA's "
+            "evaluator, used throughout, first drops case, punctuation and articles."
+        )
+        yield Table("metric-example", "F1 on one example", caption, rows, pd.DataFrame(shown))

@@ -4,9 +4,11 @@ import math
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from string import Formatter
 from typing import Any
 
+import jinja2
 import numpy as np
 import pandas as pd
 from tabulate import tabulate
@@ -31,29 +33,14 @@ LATEX = str.maketrans(
         "λ": r"$\lambda$",
     }
 )
-LATEX_TABLE = r"""%% Needs \usepackage{booktabs,graphicx}
-\begin{table}[htbp]
-\centering\small\setlength{\tabcolsep}{4pt}
-\caption{%s}
-\label{tab:%s}
-%s\end{table}
-"""
-LATEX_BLOCK = r"""\par\medskip
-\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%%
-%s\toprule%s\midrule%s\bottomrule%s}
-"""
-LATEX_NARROW = r"""%% Needs \usepackage{booktabs,tabularx}
-\begin{table}[htbp]
-\centering\footnotesize\setlength{\tabcolsep}{3pt}
-\caption{%s}
-\label{tab:%s}
-\par\medskip
-\begin{tabularx}{\linewidth}{@{}>{\raggedright\arraybackslash\hangindent=1em}X%s@{}}
-\toprule%s\midrule%s\bottomrule
-\end{tabularx}
-\end{table}
-"""
+TEMPLATES = jinja2.Environment(
+    *("<%", "%>", "<<", ">>"),  # Around blocks and values, as LaTeX has its own use for braces.
+    loader=jinja2.FileSystemLoader(Path(__file__).parent),
+    trim_blocks=True,
+    keep_trailing_newline=True,
+)
 BOLD = " Bold: the highest mean, whether or not it is shown to be better."
+FEWER_SEEDS = " † Unfinished: a mean over fewer seeds than planned, or none."
 WIDEST_BLOCK, TALLEST_BLOCK = 140, 20
 """In characters and rows: LaTeX stacks a wide, short table in blocks, or it would be too small."""
 NUMERIC = re.compile(rf"[+−<>]?\d|{ABSENT}|$")
@@ -88,7 +75,10 @@ class Table:
 
     @property
     def full_caption(self) -> str:
-        return self.caption + (BOLD if self.best.any() else "")
+        """With a note on each kind of mark that the table has."""
+        has_dagger = self.shown.map(lambda cell: cell.endswith("†")).any(axis=None)
+        notes = (FEWER_SEEDS if has_dagger else "") + (BOLD if self.best.any() else "")
+        return self.caption + notes
 
     @property
     def alignment(self) -> list[str]:
@@ -99,14 +89,17 @@ class Table:
         return ["left", *numeric.map({True: "right", False: "left"})]
 
     def files(self) -> dict[str, bytes]:
-        caption = f"{self.title}. {self.full_caption}"
-        blocks = "".join(LATEX_BLOCK % tuple(block.as_latex()) for block in self.blocks())
+        piped = self.typeset(self.shown, markdown, "**%s**", "pipe")
         texts = {
             "csv": csv_text(self.data.round(6)),
-            "md": f"{markdown(caption)}\n\n{self.typeset(markdown, '**%s**', 'pipe')}\n",
-            "tex": LATEX_TABLE % (latex(caption), self.name, blocks),
+            "md": f"{markdown(f'{self.title}. {self.full_caption}')}\n\n{piped}\n",
+            "tex": self.latex_file("table", blocks=[block.as_latex() for block in self.blocks()]),
         }
         return {f"tables/{self.name}.{suffix}": text.encode() for suffix, text in texts.items()}
+
+    def latex_file(self, template: str, **parts: object) -> str:
+        parts |= {"name": self.name, "caption": latex(f"{self.title}. {self.full_caption}")}
+        return TEMPLATES.get_template(f"{template}.tex.jinja").render(parts)
 
     def blocks(self) -> list["Table"]:
         """The columns in runs that each fit a page, behind the first."""
@@ -122,7 +115,7 @@ class Table:
         if "Strategy" in shown:
             column = list(shown).index("Strategy")
             shown.iloc[:, column] = shown.iloc[:, column].map(self.named)
-        text = self.typeset(latex, r"\textbf{\boldmath %s}", "latex_raw", shown)
+        text = self.typeset(shown, latex, r"\textbf{\boldmath %s}", "latex_raw")
         return text.split(r"\hline")
 
     def named(self, cell: str) -> str:
@@ -132,9 +125,9 @@ class Table:
         return self.names.get(longest, "") + cell.removeprefix(longest)
 
     def typeset(
-        self, escape: Callable[[str], str], bold: str, style: str, shown: pd.DataFrame | None = None
+        self, shown: pd.DataFrame, escape: Callable[[str], str], bold: str, style: str
     ) -> str:
-        texts = (self.shown if shown is None else shown).map(escape)
+        texts = shown.map(escape)
         rows = np.where(self.best, texts.map(lambda cell: bold % cell), texts).tolist()
         headers = [escape(header) for header in self.shown]
         return tabulate(rows, headers, style, disable_numparse=True, colalign=self.alignment)
@@ -145,11 +138,10 @@ class NarrowTable(Table):
 
     def files(self) -> dict[str, bytes]:
         _, header, body, _ = self.as_latex()
-        caption = latex(f"{self.title}. {self.full_caption}")
         columns = "".join(side[0] for side in self.alignment[1:])
         # A user's name may have no space to break at.
         body = re.sub(r"\\_|(?<=\w)[-/]", r"\g<0>\\allowbreak{}", body)
-        text = LATEX_NARROW % (caption, self.name, columns, header, body)
+        text = self.latex_file("narrow", columns=columns, header=header, body=body)
         return {f"tables/{self.name}.tex": text.encode()}
 
 
@@ -186,7 +178,12 @@ def mean_and_sd(column: str) -> tuple[str, str]:
 
 
 def arm_names(rows: pd.DataFrame) -> pd.Series:
-    return pd.Series(map(arm_name, rows["strategy"], rows["filter"]), rows.index, "str")
+    names = pd.Series(map(arm_name, rows["strategy"], rows["filter"]), rows.index, "str")
+    return names + daggers(rows) if "unfinished" in rows else names
+
+
+def daggers(rows: pd.DataFrame) -> np.ndarray:
+    return np.where(rows["unfinished"], " †", "")
 
 
 def case_names(rows: pd.DataFrame) -> pd.Series:

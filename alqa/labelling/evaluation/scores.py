@@ -50,7 +50,7 @@ class Evaluator:
     @cached_property
     def scorers(self) -> dict[str, Scorer]:
         metrics = metrics_on(self.task, self.examples).items()
-        return {name: Scorer.on(each, self.examples, self.task.grouping) for name, each in metrics}
+        return {name: Scorer(each, self.examples, self.task.grouping) for name, each in metrics}
 
     @property
     def main(self) -> str:

@@ -38,7 +38,7 @@ def baseline_rows(task: Task, finished: list[tuple[Publish, RunFile]]) -> Iterat
     for name, metric in (task.metrics | parts(task)).items():
         if metric.on != "test" or f"statistics.{name}" not in arrays:
             continue
-        resampler = Resampler.of_groups(metric, arrays["groups.test"])
+        resampler = Resampler(metric, arrays["groups.test"])
         constant = {}
         if f"constant.{name}" in arrays:
             constant["constant"] = resampler.scores(arrays[f"constant.{name}"])[None]

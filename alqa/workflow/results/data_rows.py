@@ -29,7 +29,7 @@ def dataset_rows(results: list[RunResult]) -> Rows:
         return
     first = results[0]
     resamplers = {
-        name: Resampler.of_groups(metric, first.content.arrays[f"groups.{metric.on}"])
+        name: Resampler(metric, first.content.arrays[f"groups.{metric.on}"])
         for name, metric in first.run.task.metrics.items()
     }
     finished: dict[str, dict[tuple[str, str], list[tuple[RunResult, Scores]]]] = defaultdict(dict)
