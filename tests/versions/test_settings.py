@@ -54,16 +54,16 @@ NO_EFFECT = {
 BY_THE_STAGE = ["task", "model", "training.fine_tune", "training.averaging"]
 READ_IN_VAIN = {
     ("qa.reader", "cache"): ["windows.answer"],
-    ("qa.reader", "pretrain"): ["windows.answer"],
+    ("qa.reader", "pretrain"): ["windows.answer", "training.top_layers"],
     ("fields.reader", "cache"): ["windows.answer"],
-    ("fields.reader", "pretrain"): ["windows.answer"],
+    ("fields.reader", "pretrain"): ["windows.answer", "training.top_layers"],
     ("text_classification.sklearn", "fit"): ["training.inverse_regularisation"],
     ("classification.linear", "fit"): ["learner"],
 }
-"""By learner and step: handed on, or looked at, but with no effect on what that step gives."""
-FROZEN_IN_PRETRAINING = pytest.mark.xfail(
-    strict=True, reason="a reader's pretraining follows the rounds' training.top_layers"
-)
+"""By learner and step: handed on, or looked at, but with no effect on what that step gives.
+
+Pretraining is always given `top_layers: null`.
+"""
 
 
 def leaves(section, prefix=""):
@@ -166,13 +166,7 @@ def test_a_round_reads_only_declared_settings(name, case, models, tmp_path, monk
     spy.check()
 
 
-@pytest.mark.parametrize(
-    "name",
-    [
-        *(pytest.param(name, marks=FROZEN_IN_PRETRAINING) for name in ("qa", "fields")),
-        *("translation", "text_classification"),
-    ],
-)
+@pytest.mark.parametrize("name", ["qa", "fields", "translation", "text_classification"])
 def test_pretraining_reads_only_declared_settings(name, models, monkeypatch):
     pretraining = {"data": {"source": "any"}, "training": {"epochs": 1}}
     task = task_with(name, **ROUNDS[name, "all weights"], pretraining=pretraining)

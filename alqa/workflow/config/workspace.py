@@ -85,8 +85,14 @@ class Workspace:
 
     @cached_property
     def pretrainings(self) -> dict[str, Task]:
-        tasks = self.tasks.values()
-        return {pretraining_key(task): task for task in tasks if task.experiment.pretraining}
+        tasks = (task for task in self.tasks.values() if task.experiment.pretraining)
+        return {pretraining_key(task): without_frozen_layers(task) for task in tasks}
+
+
+def without_frozen_layers(task: Task) -> Task:
+    """Pretraining trains all weights, whatever the rounds then train."""
+    training = task.experiment.training.model_copy(update={"top_layers": None})
+    return task_of(task.experiment.model_copy(update={"training": training}))
 
 
 # The keys below leave out defaults, so that a new setting renames no folder.

@@ -34,6 +34,8 @@ def same_runs(run: Publish) -> list[Path]:
 
 
 def code_changes(run: Publish, about: About) -> list[str]:
+    if about.format < 3 and run.experiment.pretraining and run.cache:
+        return ["pretraining now trains all weights, also with training.top_layers"]
     return list(run.code.changes_since(Recipe({}, {}, about.parts, about.edits)))
 
 

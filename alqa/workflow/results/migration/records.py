@@ -81,10 +81,19 @@ class Walk:
             folder = self.workspace.results / "_pretrained" / name
             own = self.check(folder / "tokenise.json", Step("tokenise_pretraining"), source, model)
             model = self.check(folder / "pretrain.json", Step("pretrain"), own)
+            if self.task.caches and self.pretrained_top_layers(name):
+                self.held.pop(folder / "pretrain.json", None)
+                model = None
         if not (top_layers and self.task.caches):
             return [tokens, model]
         path = self.data([experiment.model, top_layers]) / "cache.json"
         return [tokens, model, self.check(path, Step("cache"), tokens, model)]
+
+    def pretrained_top_layers(self, name: str) -> bool:
+        """By a fault, the releases froze the lower layers if the last to share the model did."""
+        tasks = (task for task in self.workspace.tasks.values() if task.experiment.pretraining)
+        *_, last = (task for task in tasks if pretraining_key(task) == name)
+        return bool(last.experiment.training.top_layers)
 
     def run(self, seed: str, strategy: Strategy, filter: str, prepared: list[Held]) -> None:
         folder, arm = (
