@@ -69,6 +69,12 @@ def hash_of(files: Iterable[Path]) -> str:
     return digest(sorted(parse(path).hash for path in files))
 
 
+def exact_hash_of(files: Iterable[Path]) -> str:
+    """The same under every Python. Docstrings count, as one may be a language model's prompt."""
+    trees = (Portable().visit(ast.parse(path.read_bytes())) for path in files)
+    return digest(sorted(map(ast.unparse, trees)))
+
+
 @cache
 def parse(path: Path) -> SourceFile:
     """Comments, docstrings and layout do not count. Nor do the messages of alqa's own code."""
@@ -83,13 +89,7 @@ def parse(path: Path) -> SourceFile:
     return SourceFile(digest(ast.unparse(tree)), imports)
 
 
-class WithoutMessages(ast.NodeTransformer):
-    def visit_Raise(self, node: ast.Raise) -> ast.AST:
-        return ast.Raise(node.exc.func if isinstance(node.exc, ast.Call) else node.exc, None)
-
-    def visit_Expr(self, node: ast.Expr) -> ast.AST:
-        return ast.Pass() if MESSAGE.match(ast.unparse(node)) else self.generic_visit(node)
-
+class Portable(ast.NodeTransformer):
     def visit_JoinedStr(self, node: ast.JoinedStr) -> ast.AST:
         """As its pieces, because versions of Python quote an f-string differently."""
         pieces: list[ast.expr] = []
@@ -100,6 +100,14 @@ class WithoutMessages(ast.NodeTransformer):
             elif getattr(each, "value", None):
                 pieces.append(each)
         return ast.List(pieces)
+
+
+class WithoutMessages(Portable):
+    def visit_Raise(self, node: ast.Raise) -> ast.AST:
+        return ast.Raise(node.exc.func if isinstance(node.exc, ast.Call) else node.exc, None)
+
+    def visit_Expr(self, node: ast.Expr) -> ast.AST:
+        return ast.Pass() if MESSAGE.match(ast.unparse(node)) else self.generic_visit(node)
 
 
 def imported(tree: ast.AST) -> list[str]:

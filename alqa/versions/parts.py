@@ -8,7 +8,7 @@ from alqa.core.plugins import load_plugin, names_a_file
 from alqa.core.task import Task
 from alqa.loop.selection import Selector
 from alqa.strategies.catalogue import STRATEGIES, find_filter
-from alqa.versions.code import closure
+from alqa.versions.code import closure, exact_hash_of
 from alqa.versions.table import Part
 
 
@@ -48,6 +48,14 @@ def oracle(task: Task) -> list[Part]:
     kind = "use" if chosen.use else "column" if chosen.column else "noise"
     own = users_files(chosen.use, task.experiment.folder)
     return [Part("oracle", kind, (f"alqa.loop.oracles.{kind}", *own)), labels(task)]
+
+
+@cache
+def signature(task: Task, key: str) -> str | None:
+    """Of the user's code that a setting names: what it is called and computes, wherever it is."""
+    use = settings_of(task, key)[key]
+    files = users_files(use, task.experiment.folder)
+    return f"{use.rpartition(':')[2]} {exact_hash_of(files)}" if files else None
 
 
 @cache

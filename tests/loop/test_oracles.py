@@ -45,7 +45,7 @@ def pick(evidence):
 COUNTING = """
 from pathlib import Path
 
-def label(example):
+async def label(example):
     assert set(example) == {"id", "text"}
     with Path(__file__).with_name("asked.txt").open("a") as file:
         print(example["id"], file=file)
@@ -94,7 +94,12 @@ def test_a_function_is_asked_once_and_may_skip(tmp_path, study):
     assert "no usable label" in messages.read(workspace, messages.WARNINGS)[0]
     run_study(tmp_path, study | {"budget": {"initial": 5, "batch": 5, "rounds": 1}})
     assert (tmp_path / "asked.txt").read_text().split() == asked
-    (tmp_path / "count.py").write_text(COUNTING.replace("lamp", "chair"))
+    # Another spelling of its path, and a new first row, which changes every generated id.
+    write_csv(tmp_path / "more.csv", [("text", "label"), ("hello", "Refund"), *GOLD.items()])
+    more = {"split": {"source": "more.csv", "skip": 1, "test": 40}}
+    run_study(tmp_path, study | {"oracle": {"use": "count.py:label"}, "datasets": {"more": more}})
+    assert (tmp_path / "asked.txt").read_text().split() == asked
+    (tmp_path / "count.py").write_text(f'"""A new prompt."""{COUNTING}')
     run_study(tmp_path, study)
     assert len((tmp_path / "asked.txt").read_text().split()) == 2 * len(asked)
 

@@ -11,8 +11,10 @@ from sklearn.neighbors import KNeighborsClassifier
 
 from alqa.core import examples
 from alqa.core.errors import InputError
+from alqa.core.files import remove
 from alqa.loop.outputs import read_rows
 from alqa.workflow.jobs.report import outdated
+from alqa.workflow.results.published import reused
 from tests.support import TINY_BERT
 from tests.workflow.in_process import opened, run_study
 from tests.workflow.plugins import scores, stages, write_examples_of
@@ -111,6 +113,24 @@ def test_its_code_its_options_and_their_files_rerun_it_and_say_so(tmp_path, stud
         edit(tmp_path / file, old, "upper")
         assert changes(study) == {f"{file} has changed"}
         edit(tmp_path / file, "upper", old)
+
+
+def test_a_published_run_with_an_option_is_not_one_without(tmp_path, study):
+    workspace = run_study(tmp_path, study)[0]
+    remove(workspace.results)
+    assert len(reused(opened(tmp_path, study))) == 2
+    assert not reused(opened(tmp_path, with_learner(study, use="./mine.py:NaiveBayes")))
+
+
+def test_each_run_gives_it_its_own_seed_even_with_no_initial_labels(tmp_path, study):
+    edit(tmp_path / "mine.py", "self, alpha", "self, seed, alpha")
+    edit(tmp_path / "mine.py", "self.alpha = alpha", "self.alpha = alpha + seed")
+    edit(
+        tmp_path / "mine.py", "return np.array(list(self.counts))", "return np.full(3, self.alpha)"
+    )
+    study |= {"seeds": [1, 2], "strategies": "random", "budget": {"batch": 9, "rounds": 1}}
+    runs = sorted(run_study(tmp_path, study)[0].results.rglob("rounds.npz"))
+    assert [np.load(run)["test"][-1, 0] for run in runs] == ["1.5", "2.5"]
 
 
 def test_its_encoder_runs_once_and_can_follow_a_built_in_one(tmp_path, study):

@@ -1,13 +1,13 @@
 # Written by `make versions`. tests/versions/__main__.py says how it is used.
 stage annotate:
   version: 1
-  fields-more/bald/none/seed-0/round-1/annotate: 2fd5a4e567f67b72
+  fields-more/bald/none/seed-0/round-1/annotate: ded14ea58d5f0ba1
   fields/bald/none/seed-0/round-1/annotate: ad622a43ccbe2480
   qa-more/bald/unique_context/seed-0/round-1/annotate: 4c9111671bf32b3a
   qa/recommended/none/seed-0/round-1/annotate: 95db2fe8ec578dea
   qa/recommended/none/seed-0/round-2/annotate: 1355993f0a8a5d04
   texts-more/bald/none/seed-0/round-1/annotate: 1dc686f7204d9793
-  texts-own/margin/none/seed-0/round-1/annotate: 4c5cf02c81d6e81b
+  texts-own/margin/none/seed-0/round-1/annotate: a0d77046fc921ff8
   translation-more/nsp/none/seed-0/round-1/annotate: 9ec0e59f05ba03d3
   translation/huds/none/seed-0/round-1/annotate: 2c5a2e556e11796f
 stage cache:
@@ -15,10 +15,10 @@ stage cache:
   qa-more/_data/cache: 9e2f3a755b021008
 stage collect:
   version: 1
-  _report/collect: 6a9bae164f0915af
+  _report/collect: 832ec9059a79b376
 stage draw:
   version: 1
-  _report/draw: 36f46a822b534688
+  _report/draw: 41ee6b9dcc7e986d
 stage embed:
   version: 1
   translation-more/_data/embed: a422753cb56331bb
@@ -52,7 +52,7 @@ stage pretrain:
   _pretrained/owner-model-6b1b8162/pretrain: 66ef0449d84f7a54
 stage publish:
   version: 1
-  fields-more/bald/none/seed-0/publish: f9e07c1f235057e5
+  fields-more/bald/none/seed-0/publish: 9583f3a6396c5cb3
   fields/bald/none/seed-0/publish: ae98fa580d307876
   points-more/forest/bald/none/seed-0/publish: 9536e3d36c158fcf
   points/bald/none/seed-0/publish: ba179aec664e3767
@@ -60,15 +60,15 @@ stage publish:
   qa/full/none/seed-0/publish: 903cc0c44cad5b70
   qa/recommended/none/seed-0/publish: da9af172211f1bd9
   texts-more/bald/none/seed-0/publish: 9b43132b53c8f4e8
-  texts-own/margin/none/seed-0/publish: e5abc3903d74b058
+  texts-own/margin/none/seed-0/publish: 3811a962d4157410
   texts/forest/mine/none/seed-0/publish: a90953f75c379f4f
   texts/frozen/mine/none/seed-0/publish: 2d7eb90293346ff3
   translation-more/nsp/none/seed-0/publish: 0dd652f255d0c0fb
   translation/huds/none/seed-0/publish: f34af9c56c552a3a
 stage score:
   version: 1
-  fields-more/_shared/seed-0/score-dropout: 31ceaf888bfd3518
-  fields-more/_shared/seed-0/score-plain: 107a0ff976e7fdd0
+  fields-more/_shared/seed-0/score-dropout: 1246e87ea0c66aed
+  fields-more/_shared/seed-0/score-plain: eff7cfc27348a2f6
   fields/_shared/seed-0/score-dropout: 39b709af1f51a59e
   fields/_shared/seed-any/score-plain: 3b37b2eb091e2e37
   qa-more/_shared/seed-0/score-dropout: 5587edfd4615d309
@@ -76,18 +76,18 @@ stage score:
   qa/_shared/seed-any/score-plain: 3106b348f95847ca
   qa/recommended/none/seed-0/round-2/score-plain: 6f63e2d1d526ec74
   texts-more/_shared/seed-0/score-members: 9d408f92edd5cc7c
-  texts-own/_shared/seed-any/score-probs: e4d220bdca270ae4
+  texts-own/_shared/seed-0/score-probs: a434a23554cc3b05
   translation-more/_shared/seed-0/score-likelihood: b3b430596e418dc7
   translation/_shared/seed-any/score-likelihood: 141034ce2b23c205
 stage select_batch:
   version: 1
-  fields-more/bald/none/seed-0/round-1/select: b527b32168444b52
+  fields-more/bald/none/seed-0/round-1/select: b8eabaf66d59f571
   fields/bald/none/seed-0/round-1/select: 23badd17ad3b64b3
   qa-more/bald/unique_context/seed-0/round-1/select: e55d0aef2bbe6b12
   qa/recommended/none/seed-0/round-1/select: 5de38195b53ccb22
   qa/recommended/none/seed-0/round-2/select: ee2db0401f95bb9c
   texts-more/bald/none/seed-0/round-1/select: 37cfda205536c01d
-  texts-own/margin/none/seed-0/round-1/select: 78622b61ff8f0298
+  texts-own/margin/none/seed-0/round-1/select: 468018a6b3dffa8e
   translation-more/nsp/none/seed-0/round-1/select: e884710d9b668ed8
   translation/huds/none/seed-0/round-1/select: 31e09bc2a635fa56
 stage split:
@@ -105,12 +105,12 @@ stage split:
   translation/_data/split: 38a09db6220b804a
 stage start:
   version: 1
-  fields-more/_shared/seed-0/train: 800c6e05934669d6
+  fields-more/_shared/seed-0/train: 339da3a2d7b96b23
   fields/_shared/seed-any/train: 38d8b43f1c29e059
   qa-more/_shared/seed-0/train: 606f1dc971abbf3c
   qa/_shared/seed-any/train: 32c0fd1881b63225
   texts-more/_shared/seed-0/train: 6469924f21a3889a
-  texts-own/_shared/seed-any/train: 9aaf8fb543964b34
+  texts-own/_shared/seed-0/train: a9953e846fd3e35b
   translation-more/_shared/seed-0/train: f4148a645fd34f41
   translation/_shared/seed-any/train: abb6294b8b28265e
 stage tokenise:
@@ -132,13 +132,13 @@ stage tokenise_pretraining:
   _pretrained/owner-model-6b1b8162/tokenise: 471f6280ee438e16
 stage train:
   version: 1
-  fields-more/bald/none/seed-0/round-1/train: bdea2ab0fd369253
+  fields-more/bald/none/seed-0/round-1/train: 034496dcd96ea462
   fields/bald/none/seed-0/round-1/train: 9d7ce5de70bee66d
   qa-more/bald/unique_context/seed-0/round-1/train: adaaf836b9395ff2
   qa/recommended/none/seed-0/round-1/train: b8116e12a85a0bd6
   qa/recommended/none/seed-0/round-2/train: 78a4b438f0a04f03
   texts-more/bald/none/seed-0/round-1/train: 042d4803d2ba156e
-  texts-own/margin/none/seed-0/round-1/train: 4a22d30d5471d364
+  texts-own/margin/none/seed-0/round-1/train: fb957af6f9caa743
   translation-more/nsp/none/seed-0/round-1/train: b02364f4bcb4783f
   translation/huds/none/seed-0/round-1/train: 26b05cf5fe8dcb7b
 stage trajectory:

@@ -1,12 +1,16 @@
 """An oracle that is a user's function. Its answers are kept, so nothing is asked twice."""
 
+import asyncio
 import hashlib
+import inspect
 import json
+import re
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from filelock import FileLock
+from pydantic_core import to_jsonable_python
 
 from alqa.core.errors import InputError
 from alqa.core.examples import take
@@ -15,6 +19,8 @@ from alqa.core.items import Issues
 from alqa.core.plugins import checked_options, load_plugin, parameters_of
 from alqa.core.task import Task
 from alqa.loop.round import Given, Round
+
+GENERATED_ID = re.compile(r"^[0-9a-f]{8}-\d+$")
 
 
 class Asking:
@@ -36,17 +42,25 @@ class Asking:
         return dict(zip(rows.tolist(), labels, strict=True))
 
     def answer(self, example: dict[str, Any]) -> Any:
-        key = hashlib.sha256(json.dumps(example).encode()).hexdigest()[:32]
+        # An id that alqa made up changes when the file gains a row.
+        known_by = example | {"id": GENERATED_ID.sub("", example["id"])}
+        key = hashlib.sha256(json.dumps(known_by).encode()).hexdigest()[:32]
         path = self.answers / f"{key}.json"
         # Arms that run side by side often pick the same example.
         with FileLock(self.answers / f".{key[0]}.lock"):
             if not path.exists():
-                answer = self.function(dict(example), **self.options)
-                write_json(
-                    path,
-                    {"id": example["id"], "answer": json.loads(json.dumps(answer, default=str))},
-                )
+                write_json(path, {"id": example["id"], "answer": self.ask(example)})
         return read_json(path)["answer"]
+
+    def ask(self, example: dict[str, Any]) -> Any:
+        with self.function.importable():
+            answer = self.function.value(dict(example), **self.options)
+            answer = asyncio.run(answer) if inspect.iscoroutine(answer) else answer
+        try:
+            return to_jsonable_python(answer, fallback=lambda array: array.tolist())
+        except AttributeError:
+            what = f"oracle '{self.function.name}' returned a {type(answer).__name__}"
+            raise InputError(f"{what}: return the label as text") from None
 
     def label(self, example: dict[str, Any], answer: Any) -> dict[str, Any] | None:
         """The answer is read as a labeller's cells are. One that cannot be used is skipped."""

@@ -205,7 +205,7 @@ class Annotate(RoundJob):
         return [self.select, *self.oracle_sources]
 
     def settings(self) -> dict[str, Any]:
-        return self.read("oracle") | {"seed": self.seed}
+        return self.oracle_settings | {"seed": self.seed}
 
     def parts(self) -> list[Part]:
         return parts.oracle(self.task)

@@ -122,7 +122,8 @@ class Trajectory(Run):
         return {
             **self.selection_settings(),
             **self.initial_settings,
-            **self.read("oracle", *(key for each in self.passes for key in each.settings)),
+            **self.oracle_settings,
+            **self.read(*(key for each in self.passes for key in each.settings)),
             **self.learner_settings,
             **self.training_settings,
             "budget.batch": self.experiment.budget.sizes,

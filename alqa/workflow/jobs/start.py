@@ -12,7 +12,7 @@ from alqa.loop.outputs import read_labels
 from alqa.loop.round import NO_ROWS, Round
 from alqa.loop.training import StartingModel
 from alqa.versions import parts
-from alqa.versions.code import digest, hash_of
+from alqa.versions.code import digest
 from alqa.versions.table import Part
 from alqa.workflow.config.study import Setup
 from alqa.workflow.jobs.job import DatasetJob, Job
@@ -73,7 +73,9 @@ class SeededJob(DatasetJob):
 
     @property
     def start(self) -> "Start":
-        seeded = self.has_initial or self.experiment.output_layer_per_seed
+        # A user's class may draw anything from its seed.
+        is_own = self.task.learner.plugin
+        seeded = self.has_initial or self.experiment.output_layer_per_seed or is_own
         return Start(self.workspace, *self.setup, self.seed if seeded else ANY_SEED)
 
     @property
@@ -115,6 +117,10 @@ class SeededJob(DatasetJob):
         return [parts.learner(self.task, self.task.learner.code, encoder), *averages]
 
     @property
+    def oracle_settings(self) -> dict[str, Any]:
+        return self.read("oracle") | {"the oracle's code": parts.signature(self.task, "oracle.use")}
+
+    @property
     def oracle_sources(self) -> list[FetchSource]:
         """The pool's file, read with the labels in the oracle's column."""
         name = self.experiment.slices[0].source
@@ -124,12 +130,9 @@ class SeededJob(DatasetJob):
     @property
     def oracle(self) -> Oracle:
         column = next((job.examples for job in self.oracle_sources), None)
-        options = texts_in(self.read("oracle"))
-        files = [self.workspace.snapshot.files.get(name) for name in options]
-        code = hash_of(
-            parts.users_files(self.read("oracle.use")["oracle.use"], self.workspace.folder)
-        )
-        asked = digest([self.read("oracle"), code, list(filter(None, files))])
+        options = self.experiment.oracle.options if self.experiment.oracle else {}
+        files = [self.workspace.snapshot.files.get(name) for name in texts_in(options)]
+        asked = digest([parts.signature(self.task, "oracle.use"), options, files])
         return oracle_of(self.task, column, self.workspace.results_dir / ANSWERS / asked)
 
     def round_on(self, pool: Path, labels: list[Path]) -> Round:
@@ -185,7 +188,7 @@ class Start(Training):
         return self.training_parts + parts.oracle(self.task) if self.has_initial else untrained
 
     def settings(self) -> dict[str, Any]:
-        trained = self.initial_settings | self.read("oracle") | self.training_settings
+        trained = self.initial_settings | self.oracle_settings | self.training_settings
         return {"seed": self.seed} | self.learner_settings | (trained if self.has_initial else {})
 
     def outcome(self, cause: str, upstream: dict[Job, str]) -> str:
@@ -206,7 +209,7 @@ class Full(Training):
 
     def settings(self) -> dict[str, Any]:
         model = self.learner_settings | {"the starting model's seed": self.start.seed}
-        return self.draws | model | self.read("oracle") | self.training_settings
+        return self.draws | model | self.oracle_settings | self.training_settings
 
     def parts(self) -> list[Part]:
         return self.training_parts + parts.oracle(self.task)

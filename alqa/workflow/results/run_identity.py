@@ -63,10 +63,7 @@ def setup_identity(workspace: Workspace, setup: Setup, exclude_defaults: bool) -
     )
     for key, name in models.items():
         found[key] = (task.learner.uses_model and FetchModel.of(workspace, name).checksums) or name
-    uses = {key: use for key, use in experiment.values_of(*OWN_CODE).items() if use}
-    for key, use in uses.items():
-        if files := parts.users_files(use, experiment.folder):
-            found[key] = f"{use.rpartition(':')[2]} {hash_of(files)}"
+    found |= {key: code for key in OWN_CODE if (code := parts.signature(task, key))}
     # Every built-in metric is stored, so the main one matters only where training goes by it.
     if experiment.training.averaging and experiment.metric:
         found.setdefault("metric", experiment.metric)
@@ -84,7 +81,9 @@ def is_same(run: Run, stored: dict[str, Any]) -> bool:
     # A source goes by its name only where its checksum cannot be had.
     named = {key.replace("data.", "name.") for key in today if key.startswith("data.")}
     today = {key: value for key, value in today.items() if key not in named}
-    if "metric" in stored and "metric" not in today and run.experiment.training.averaging:
+    # An option that has been dropped, and a metric that training went by, are differences too.
+    own = ("learner.", "oracle.", *(["metric"] if run.experiment.training.averaging else []))
+    if any(key.startswith(own) for key in stored.keys() - today):
         return False
     return all(
         stored[key] == value if key in stored else key not in chosen for key, value in today.items()
