@@ -7,7 +7,8 @@ from typing import Any
 
 from alqa.core.items import Issues, Item
 from alqa.labelling import Project
-from alqa.labelling.io.sources import LoadedItems, key_of, read_items
+from alqa.labelling.io.ids import key_of
+from alqa.labelling.io.sources import LoadedItems, read_items
 from alqa.tasks.catalogue import task_of
 
 PINNED: dict[str, dict[str, Any]] = {

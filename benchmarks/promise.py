@@ -10,7 +10,7 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
-from alqa.labelling.evaluation.selective_prediction import Confidences, Guarantee, TestConfidences
+from alqa.labelling.evaluation.selective_prediction import Coverage, Guarantee, TestRows
 from benchmarks.measuring import header, row
 from benchmarks.played import CASES
 from benchmarks.predictions import FOLDER
@@ -42,8 +42,8 @@ def simulate(population: pd.DataFrame, accuracy: float, size: int, draws: int) -
 
     def once() -> tuple[float, ...]:
         (test, groups), (file, file_groups) = draw(size), draw(FILE_GROUPS)
-        tested = TestConfidences(confidence[test], groups, right[test], has_value[test])
-        promise = Guarantee.of(accuracy, tested, Confidences(confidence[file], file_groups))
+        tested = TestRows(confidence[test], groups, right[test], has_value[test])
+        promise = Guarantee(accuracy, tested, Coverage(confidence[file], file_groups))
         kept = ~promise.review(confidence)
         fails = (own.sum() < accuracy * len(own) for own in (right[kept], right[file][kept[file]]))
         return promise.threshold is not None, *fails, promise.saved

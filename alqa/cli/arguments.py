@@ -40,6 +40,7 @@ def run(given: Namespace) -> None:
 
 def add_arguments(name: str, command: ArgumentParser) -> None:
     add = command.add_argument
+    command.set_defaults(files=[], pending=[], held_out=[], pre_annotate=False)  # where it has none
     if name in ("init", "select", "hold-out"):
         add("pool", metavar="POOL", help="a file of unlabelled items, or a folder of documents")
         add("--pending", **FILES, help="batches that are still being labelled")

@@ -22,6 +22,13 @@ class InputError(ValueError):
     """
 
 
+class EmptyTextError(InputError):
+    """Raised with the text's name, such as `question`."""
+
+    def __str__(self) -> str:
+        return f"the {self.args[0]} is empty: fill it in, or remove the item"
+
+
 def suggest(word: str, known: Iterable[str]) -> str:
     """The fix for a name that is not one of `known`."""
     names = sorted(known)

@@ -8,7 +8,7 @@ from datetime import date, time, timedelta
 from enum import Enum
 from typing import Any, NamedTuple
 
-from alqa.core.errors import InputError
+from alqa.core.errors import EmptyTextError, InputError
 
 SKIP, NO_ANSWER = "SKIP", "NO ANSWER"
 FORMULA_ERRORS = ("#NAME?", "#VALUE!", "#REF!", "#N/A", "#DIV/0!", "#ERROR!")
@@ -73,7 +73,7 @@ class FormattedNumber(float):
 
 def check_text(name: str, text: str) -> None:
     if not text.strip():
-        raise InputError(f"the {name} is empty: fill it in, or remove the item")
+        raise EmptyTextError(name)
     if len(text) > MAX_CHARACTERS:
         raise InputError(f"the {name} has over {MAX_CHARACTERS:,} characters: divide it")
 
@@ -119,6 +119,8 @@ class Issues:
     """One for each repair and warning."""
     faults: list[str] = field(default_factory=list)
     """One for each row that cannot be used."""
+    empty: dict[str, str] = field(default_factory=dict)
+    """From each of those faults that is an empty text to the place and the name of that text."""
     fatal: list[str] = field(default_factory=list)
     """One for each file that cannot be read to its end, where several are read."""
     columns: set[str] = field(default_factory=set)
@@ -138,4 +140,6 @@ class Issues:
         try:
             yield
         except InputError as error:
-            self.faults.append(f"{place}: {error}")
+            self.faults.append(fault := f"{place}: {error}")
+            if isinstance(error, EmptyTextError):
+                self.empty[fault] = f"{place}: the {error.args[0]}"

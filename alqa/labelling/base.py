@@ -1,7 +1,6 @@
 """What every labelling command starts from: the settings, and the files of labels."""
 
 import os
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -13,11 +12,11 @@ from alqa.core.plugins import names_a_file
 from alqa.core.settings import RECOMMENDED, Experiment, describe, override
 from alqa.data.documents.passages import PASSAGE_LENGTH, check_length
 from alqa.labelling.annotations.ledger import Ledger
-from alqa.labelling.annotations.whole_documents import whole_labels
-from alqa.labelling.io.sources import DataSource, key_of, listed, name_of
-from alqa.labelling.messages import log, warn_of_few
-from alqa.labelling.model.learner import learner_of
-from alqa.labelling.model.metadata import ModelMetadata
+from alqa.labelling.io.ids import key_of
+from alqa.labelling.io.sources import DataSource, listed, name_of
+from alqa.labelling.messages import counted, log, warn_of_few
+from alqa.labelling.model.metadata import ModelMetadata, learner_of
+from alqa.labelling.query.passages import whole_labels
 from alqa.loop.checks import check_plugins
 from alqa.tasks.catalogue import DEFAULT_TASK, all_keys, labelling_tasks, read_experiment, task_of
 
@@ -47,7 +46,8 @@ class BaseProject:
         # The hub gives no files of a user's learner, and one that has no model must fetch nothing.
         is_local = model and names_a_file(str(learner_of(settings).get("use")))
         self.saved = ModelMetadata.of(Path(str(model)) if is_local else model)
-        self.optional_columns = set(self.saved.columns.values())
+        columns = self.saved.settings.get("reading", {}).get("columns", {})
+        self.optional_columns = set(columns.values())
         """Named for other files than those at hand."""
         task = task or implied_task(settings) or self.saved.task or DEFAULT_TASK
         tasks, keys = labelling_tasks(), setting_keys()
@@ -105,20 +105,18 @@ def training_labels(ledger: Ledger) -> pa.Table:
         raise InputError("\n".join(lines))
     groups = set(map(ledger.group_of, ledger.held_out))
     if near := groups and sum(ledger.group_of(item) in groups for item in ledger.labelled.values()):
-        log.warning(
-            f"warning: {near} labels share a {ledger.task.grouping} with the test set, which "
-            "flatters it"
-        )
+        labels, group = counted(near, "label shares", "labels share"), ledger.task.grouping
+        log.warning("warning: %s a %s with the test set, which flatters it", labels, group)
     return ledger.table(ledger.labelled.values())
 
 
-def test_examples(sources: Iterable[DataSource], ledger: Ledger) -> pa.Table:
+def test_examples(sources: list[DataSource], ledger: Ledger) -> pa.Table:
     """Read a test set, which the ledger then holds out, and report the faults of both."""
     test = Ledger(ledger.task, issues=ledger.issues)
     for data in sources:
         test.add_labels(data)
     ledger.report_problems()
-    if not (whole := whole_labels(test)):
+    if not (whole := whole_labels(test.labelled.values(), test.passage_index)):
         raise InputError(f"{', '.join(map(name_of, sources))}: no labels to test on: fill some in")
     ledger.held_out = list(test.labelled.values())
     warn_of_few(len(set(map(ledger.group_of, ledger.held_out))), ledger.task)

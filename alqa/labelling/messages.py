@@ -13,6 +13,11 @@ FEWEST_TO_VARY = 10
 """Fewer predictions may well be all the same."""
 
 
+def counted(count: int, one: str, many: str = "") -> str:
+    """As in "1 row" and "2 rows". `many` is for where an s does not make the plural."""
+    return f"{count:,} {one if count == 1 else many or one + 's'}"
+
+
 def shown(answer: str) -> str:
     return f"{answer!r:.60}" if answer else NO_ANSWER
 
@@ -23,8 +28,8 @@ def groups_noun(task: Task) -> str:
 
 def warn_of_few(groups: int, task: Task) -> None:
     if groups < FEW_GROUPS:
-        kind = groups_noun(task)
-        log.warning(f"warning: intervals are unreliable with only {groups} distinct {kind}")
+        few = counted(groups, f"distinct {groups_noun(task).removesuffix('s')}")
+        log.warning("warning: intervals are unreliable with only %s", few)
 
 
 def warn_if_constant(predictions: list[str], task: Task) -> None:

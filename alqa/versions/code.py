@@ -14,7 +14,8 @@ from pydantic_core import to_jsonable_python
 from alqa.core.files import HOME, PACKAGE
 
 WIRING = re.compile(
-    r"alqa/((cli|labelling|versions)/.*|workflow/(?!results/).*|workflow/results/migration/.*"
+    r"alqa/((cli|versions)/.*|workflow/(?!results/).*|workflow/results/migration/.*"
+    r"|labelling/(?!model/(starting_model|training|calibration)\.py).*"
     r"|(.*/)?(__init__|__main__|catalogue)\.py"
     r"|core/(errors|evidence|files|local_modules|plugins|recommended)\.py"
     r"|core/(settings|task|yaml_files)\.py"

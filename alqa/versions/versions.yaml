@@ -55,6 +55,8 @@ learner:
   classification.linear: 1
   classification.sklearn: 1
   custom: 1
+labelling:
+  model: 1
 oracle:
   noise: 1
   column: 1

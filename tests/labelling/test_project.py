@@ -8,6 +8,8 @@ import pytest
 import sacrebleu
 
 from alqa import InputError
+from alqa.analysis.baselines import Lead
+from alqa.analysis.groups import Groups
 from alqa.cli import main
 from alqa.labelling import Project
 from alqa.labelling.evaluation.learning_curve import Progress
@@ -214,7 +216,8 @@ def test_the_models_answer_is_shown_in_label_studio_only_if_asked_for(gold):
 def test_the_advice_follows_students_interval(gains, verdict):
     """Where every resample gives the same scores, only the seeds vary: t(2) is 4.303."""
     scores = np.repeat(np.array([[50] * 3, np.add(50, gains)], float)[..., None], 11, axis=-1)
-    progress = Progress.of("f1", pd.DataFrame({"labels": [0, 9]}), scores, groups=30)
+    gain = Lead.of(scores[1], scores[0], Groups.equal(30))
+    progress = Progress("f1", pd.DataFrame(), gain.difference, gain.low, gain.high, 0, True, [])
     assert progress.high - np.mean(gains) == pytest.approx(
         4.303 * np.std(gains, ddof=1) / 3**0.5, 1e-3
     )

@@ -8,7 +8,7 @@ import pytest
 from alqa import InputError
 from alqa.cli import main
 from alqa.labelling import Project
-from alqa.labelling.io.sources import key_of
+from alqa.labelling.io.ids import key_of
 from tests.labelling.support import fill_in, gold_of
 
 

@@ -46,6 +46,7 @@ def test_every_part_has_a_version_and_nothing_else_has():
         "labels": TASKS,
         "metrics": TASKS,
         "learner": [*learners, "custom"],
+        "labelling": ["model"],
         "oracle": Oracle.model_fields,
         "strategy": STRATEGIES,
         "filter": FILTERS,

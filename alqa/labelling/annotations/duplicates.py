@@ -6,13 +6,11 @@ An id alone is not enough, as many files count from 1.
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 
 from rapidfuzz.distance import Indel
 
 from alqa.core.items import Item
-from alqa.labelling.io.ids import HASH
-from alqa.labelling.io.sources import key_of
+from alqa.labelling.io.ids import HASH, key_of
 
 ALIKE = 0.8
 """The share of their characters that two texts have in common, in order."""
@@ -23,17 +21,15 @@ MOST_NAMED = 3
 NUMBER = re.compile(r"\d+")
 
 
-@dataclass
 class Duplicates:
-    keys: dict[str, str] = field(default_factory=dict)
-    """From the hash of each row's text to that of its item's first row."""
-    ids: set[str] = field(default_factory=set)
-    firsts: defaultdict[tuple[str, str], list[Item]] = field(
-        default_factory=lambda: defaultdict(list)
-    )
-    """By `traits`."""
-    guesses: dict[str, tuple[Item, Item]] = field(default_factory=dict)
-    """The rows that were taken for another although their texts differ, by their own hash."""
+    def __init__(self) -> None:
+        self.keys: dict[str, str] = {}
+        """From the hash of each row's text to that of its item's first row."""
+        self.ids: set[str] = set()
+        self.firsts = defaultdict[tuple[str, str], list[Item]](list)
+        """By `traits`."""
+        self.guesses: dict[str, tuple[Item, Item]] = {}
+        """The rows that were taken for another although their texts differ, by their own hash."""
 
     def add(self, item: Item) -> str:
         """Return the key of the item that the row is."""

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Set
 from dataclasses import dataclass, field
-from functools import cached_property
 
 import pyarrow as pa
 
@@ -14,7 +13,8 @@ from alqa.data.documents.passages import PASSAGE_LENGTH
 from alqa.data.readers.columns import unused_names
 from alqa.data.readers.records import in_batches
 from alqa.labelling.annotations.duplicates import Duplicates
-from alqa.labelling.io.sources import DataSource, is_same, key_of, name_of, read_items
+from alqa.labelling.io.ids import key_of, whole_id
+from alqa.labelling.io.sources import DataSource, is_same, name_of, read_items
 from alqa.labelling.messages import log
 from alqa.labelling.query.passages import PassageIndex
 
@@ -36,10 +36,11 @@ class Ledger:
     pending: dict[str, Item] = field(default_factory=dict)
     duplicates: Duplicates = field(default_factory=Duplicates)
     held_out: list[Item] = field(default_factory=list)
+    open_places: dict[str, str] = field(default_factory=dict)
+    """Of the pool's open items, by `whole_id`."""
 
-    @cached_property
-    def passage_index(self) -> PassageIndex:
-        return PassageIndex(self.task, self.passage_length)
+    def __post_init__(self) -> None:
+        self.passage_index = PassageIndex(self.task, self.passage_length)
 
     @property
     def taken(self) -> Set[str]:
@@ -55,7 +56,7 @@ class Ledger:
             if item.label is not Unlabelled.PENDING or not is_pool:
                 self.add(item)
         if states:
-            log.info("%s: %s", name_of(data), counted(states))
+            log.info("%s: %s", name_of(data), by_state(states))
         return len(self.labelled) - before
 
     def add_pending(self, data: DataSource) -> None:
@@ -123,13 +124,14 @@ class Ledger:
                 state = f"kept apart for their {self.task.grouping}"
             elif offer := self.passage_index.stand_in(item, self.known if self.taken else None):
                 state = "open"
+                self.open_places[whole_id(offer.id or key)] = item.place
                 yield offer
             else:
                 state = "already taken"
             seen.add(key)
             counts[state] += 1
         if counts:
-            log.info("%s: %s", name_of(pool), counted(counts))
+            log.info("%s: %s", name_of(pool), by_state(counts))
 
     def group_of(self, item: Item) -> str:
         if self.task.extraction_code and self.task.grouping == self.task.context:
@@ -147,20 +149,18 @@ class Ledger:
 
     def report_problems(self) -> None:
         """Report every doubt, and raise every fault."""
-        issues, reading = self.issues, self.task.experiment.reading
+        issues, faults, reading = self.issues, self.issues.faults, self.task.experiment.reading
         named = self.task.named_columns
         named = {role: name for role, name in named.items() if name not in self.optional_columns}
         for line in issues.notes + self.duplicates.warnings() + unused_names(named, issues.columns):
             log.warning("warning: %s", line)
-        if issues.fatal or (issues.faults and not reading.skip_unusable):
-            advice = (
-                f"{len(issues.faults):,} rows cannot be used: mend them, or add --skip-unusable"
-            )
-            closing = [advice] if len(issues.faults) > 1 else []
-            raise InputError("\n".join([*issues.faults, *closing, *issues.fatal]))
-        for line in issues.faults:
+        if issues.fatal or (faults and not reading.skip_unusable):
+            advice = f"{len(faults):,} rows cannot be used: mend them, or add --skip-unusable"
+            closing = [advice] if len(faults) > 1 else []
+            raise InputError("\n".join([*faults, *closing, *issues.fatal]))
+        for line in faults:
             log.warning("left out: %s", line)
 
 
-def counted(counts: Counter[str]) -> str:
+def by_state(counts: Counter[str]) -> str:
     return ", ".join(f"{count:,} {state}" for state, count in counts.most_common())

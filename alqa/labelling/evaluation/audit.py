@@ -13,8 +13,7 @@ from alqa.core.task import Task
 from alqa.labelling.base import BaseProject
 from alqa.labelling.evaluation.scores import beside_labels
 from alqa.labelling.io.ids import free_column
-from alqa.labelling.messages import FEW_GROUPS, groups_noun, log
-from alqa.labelling.model.forecast import forecast
+from alqa.labelling.messages import FEW_GROUPS, counted, groups_noun, log
 from alqa.labelling.model.training import Trainer, folds_of
 
 FOLDS = 5
@@ -24,7 +23,7 @@ WIDTH = 100
 
 def audit_labels(project: BaseProject, folds: int) -> pd.DataFrame:
     if folds < 2:
-        raise InputError(f"{folds} folds leave nothing to train on: ask for 2 or more")
+        raise InputError("fewer than 2 folds leave nothing to train on: ask for 2 or more")
     ledger = project.ledger()
     ledger.report_problems()
     if not ledger.labelled:
@@ -32,7 +31,7 @@ def audit_labels(project: BaseProject, folds: int) -> pd.DataFrame:
     trainer = Trainer.of(project, ledger)
     model, labels, left_out = trainer.model, trainer.labels, audit_folds(trainer, folds)
     sizes = sorted((len(labels) - len(fold) for fold in left_out), reverse=True)
-    with forecast(model, project.seed, labels, sizes):
+    with model.forecast(project.seed, labels, sizes):
         learners, support_of = trainer.cross_validation(left_out), model.task.predictor.support
         found = [support_of(learner, model.encode(own)) for learner, own in learners]
     outputs = Outputs.joined([each for each, _ in found], left_out)
@@ -64,7 +63,7 @@ def audit_folds(trainer: Trainer, count: int) -> list[np.ndarray]:
     if unjudged == len(labels):
         raise InputError(f"{fault} these labels: name the model that it started from")
     if unjudged:
-        log.warning("warning: %s the texts of %s labels, so they are left out", fault, unjudged)
+        log.warning(f"warning: {fault} the texts of {counted(unjudged, 'label')}, left out here")
     return [fold for fold in folds if len(fold)]
 
 

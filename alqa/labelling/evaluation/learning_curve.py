@@ -1,6 +1,6 @@
 """`alqa progress`: the learning curve on the test set, and whether the last batch still helped."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 
@@ -8,15 +8,14 @@ import numpy as np
 import pandas as pd
 
 from alqa.analysis.baselines import ANSWERABLE, UNANSWERABLE
-from alqa.analysis.groups import Groups
-from alqa.analysis.inference import MIN_SEEDS, Estimate
+from alqa.analysis.inference import MIN_SEEDS
 from alqa.core.errors import InputError
 from alqa.core.files import atomic
 from alqa.labelling.base import BaseProject, test_examples
 from alqa.labelling.evaluation.scores import Evaluator, with_interval
 from alqa.labelling.io.sources import name_of
-from alqa.labelling.messages import warn_if_constant
-from alqa.labelling.model.retraining import predictions_after
+from alqa.labelling.messages import counted, warn_if_constant
+from alqa.labelling.model.cache import predictions_after
 from alqa.labelling.model.training import Trainer
 
 
@@ -49,20 +48,9 @@ class Progress:
     gain: float
     low: float
     high: float
-    constant: float | None = None
-    beats_constant: bool = True
-    findings: list[str] = field(default_factory=list)
-
-    @classmethod
-    def of(
-        cls, metric: str, points: pd.DataFrame, scores: np.ndarray, groups: Groups | int
-    ) -> "Progress":
-        """`scores` are (points, seeds, 1 + resamples)."""
-        curve = points.join(pd.DataFrame(map(with_interval, scores.mean(axis=1))))
-        gains = scores[-1] - scores[-2]
-        gain = Estimate.of(gains[:, 0], gains[:, 1:], groups)
-        low, high = gain.mean - gain.margin(), gain.mean + gain.margin()
-        return cls(metric, curve, gain.mean, low, high)
+    constant: float
+    beats_constant: bool
+    findings: list[str]
 
     @property
     def verdict(self) -> str:
@@ -81,8 +69,7 @@ class Progress:
                 "The model is of no proven use yet, whatever its gain: label more, or start from "
                 "a model that was trained for such data."
             )
-        table = self.curve.rename(columns={"value": self.metric})
-        table = table if self.constant is None else table.assign(constant=self.constant)
+        table = self.curve.rename(columns={"value": self.metric}).assign(constant=self.constant)
         change = (
             f"The last batch changed {self.metric} by {self.gain:+.1f} "
             f"(95% interval {self.low:+.1f} to {self.high:+.1f})."
@@ -108,8 +95,7 @@ class Progress:
             ax.fill_between(curve.labels, curve.low, curve.high, alpha=0.2, lw=0)
             if ANSWERABLE in curve:
                 ax.plot(curve.labels, curve[ANSWERABLE], marker=".", label="rows with an answer")
-            if self.constant is not None:
-                ax.axhline(self.constant, color="0.3", ls="--", label="best constant answer")
+            ax.axhline(self.constant, color="0.3", ls="--", label="best constant answer")
             ax.axhline(curve.value[0], color="0.3", ls=":", label="untrained")
             ax.set(xlabel="Labels", ylabel=f"Held-out {self.metric} (0–100)")
             ax.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
@@ -120,7 +106,7 @@ def measure_progress(project: BaseProject, seeds: int) -> Progress:
     if not project.held_out or not project.labels:
         raise InputError("progress needs labels and a held-out file: fill in both, or name them")
     if seeds < MIN_SEEDS:
-        raise InputError(f"{seeds} seeds cannot show the noise: use {MIN_SEEDS} or more")
+        raise InputError(f"{counted(seeds, 'seed')} cannot show the noise: use {MIN_SEEDS} or more")
     ledger = project.empty_ledger()
     added = [ledger.add_labels(data) for data in project.labels]
     examples = test_examples(project.held_out, ledger)
@@ -140,13 +126,17 @@ def measure_progress(project: BaseProject, seeds: int) -> Progress:
     by_run = {run: evaluator.scores(predictions) for run, predictions in found.items()}
     # By metric: (points, seeds, 1 + resamples). The first point is the untrained model.
     scores = {n: np.array([[by_run[r][n] for r in own] for own in runs]) for n in evaluator.scorers}
-    untrained, last = ({name: each[at] for name, each in scores.items()} for at in (0, -1))
-    points, main = pd.DataFrame({"labels": counts, "file": ["none", *names]}), evaluator.main
-    progress = Progress.of(main, points, scores[main], evaluator.groups)
+    untrained, before, last = ({n: each[at] for n, each in scores.items()} for at in (0, -2, -1))
+    main, curve = evaluator.main, pd.DataFrame({"labels": counts, "file": ["none", *names]})
+    curve = curve.join(pd.DataFrame(map(with_interval, scores[main].mean(axis=1))))
     parts = {n: scores[n][..., 0].mean(axis=1) for n in (ANSWERABLE, UNANSWERABLE) if n in scores}
-    return replace(
-        progress,
-        curve=progress.curve.assign(**parts),
+    gain = evaluator.lead(last, before, main)
+    return Progress(
+        main,
+        curve.assign(**parts),
+        gain.difference,
+        gain.low,
+        gain.high,
         constant=float(evaluator.constant[main][0]),
         beats_constant=evaluator.lead(last, evaluator.constant, main).verdict == "better",
         findings=evaluator.verdicts(last, untrained),

@@ -1,7 +1,6 @@
 """`alqa evaluate`: a model's scores on a test set, beside the baselines that it has to beat."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -16,7 +15,6 @@ from alqa.analysis.baselines import (
     metrics_on,
 )
 from alqa.analysis.bootstrap import Scorer
-from alqa.analysis.groups import Groups
 from alqa.analysis.inference import ALPHA
 from alqa.core.errors import InputError
 from alqa.core.examples import group_numbers
@@ -24,10 +22,9 @@ from alqa.core.items import NO_ANSWER
 from alqa.core.task import Task
 from alqa.labelling.base import BaseProject, test_examples
 from alqa.labelling.io.sources import DataSource
-from alqa.labelling.messages import log, shown, warn_if_constant
+from alqa.labelling.messages import counted, log, shown, warn_if_constant
+from alqa.labelling.model.cache import kept_or_trained, predictions_after
 from alqa.labelling.model.prediction import flaw_counts
-from alqa.labelling.model.retraining import predictions_after
-from alqa.labelling.model.saving import kept_or_trained
 from alqa.labelling.model.training import Trainer
 
 Scores = dict[str, np.ndarray]
@@ -40,44 +37,27 @@ def with_interval(scores: np.ndarray) -> dict[str, float]:
     return {"value": scores[0], "low": low, "high": high}
 
 
-@dataclass(frozen=True, eq=False)
 class Evaluator:
     """Scores predictions on a test set, each with its bootstrap resamples."""
 
-    task: Task
-    examples: pa.Table
-
-    @cached_property
-    def scorers(self) -> dict[str, Scorer]:
-        metrics = metrics_on(self.task, self.examples).items()
-        return {name: Scorer(each, self.examples, self.task.grouping) for name, each in metrics}
-
-    @property
-    def main(self) -> str:
-        return next(iter(self.scorers))
-
-    @property
-    def groups(self) -> Groups:
-        return self.scorers[self.main].sized_groups
-
-    @cached_property
-    def has_answer(self) -> np.ndarray:
-        return np.array(label_texts(self.task, self.examples), object) != ""
+    def __init__(self, task: Task, examples: pa.Table) -> None:
+        self.task, self.examples = task, examples
+        metrics = metrics_on(task, examples).items()
+        self.scorers = {name: Scorer(each, examples, task.grouping) for name, each in metrics}
+        self.main = next(iter(self.scorers))
+        self.groups = self.scorers[self.main].sized_groups
+        self.has_answer = np.array(label_texts(task, examples), object) != ""
+        self.constant_answers = constant_answers(task, examples)
+        self.constant = {
+            name: scorer([self.constant_answers[name]] * len(examples))
+            for name, scorer in self.scorers.items()
+        }
 
     def size_for(self, metric: str) -> dict[str, int]:
         """Of the part of the test set that it scores."""
         parts = {ANSWERABLE: self.has_answer, UNANSWERABLE: ~self.has_answer}
         groups = group_numbers(self.examples, self.task.grouping)[parts.get(metric, slice(None))]
         return {"examples": len(groups), "groups": len(set(groups))}
-
-    @cached_property
-    def constant_answers(self) -> dict[str, str]:
-        return constant_answers(self.task, self.examples)
-
-    @cached_property
-    def constant(self) -> Scores:
-        answers, count = self.constant_answers, len(self.examples)
-        return {name: scorer([answers[name]] * count) for name, scorer in self.scorers.items()}
 
     def scores(self, predictions: list[str]) -> Scores:
         return {name: scorer(predictions) for name, scorer in self.scorers.items()}
@@ -149,7 +129,8 @@ def evaluate_on(project: BaseProject, test: list[DataSource]) -> Evaluation:
     model.warn_if_untrained(trainer.labels)
     model.warn_of_unfair(examples)
     if learnt := trainer.learnt_before(examples).sum():
-        log.warning("warning: the model was trained on %s test rows, which flatters it", learnt)
+        seen = counted(learnt, "test row")
+        log.warning("warning: the model was trained on %s, which flatters it", seen)
     predictions = kept_or_trained(trainer).predictions(examples)
     warn_if_constant(predictions, model.task)
 
@@ -172,9 +153,9 @@ def untrained_predictions(trainer: Trainer, examples: pa.Table) -> list[str] | N
     """Of the model that training started from. None if there was no training."""
     project, model = trainer.project, trainer.model
     if not len(trainer.labels):
-        if not (start := model.base and project.saved.start(model.base)):
+        if not (model.base and (start := project.saved.started_from)):
             return None
-        model = model.starting_from(start)
+        model = model.starting_from(model.base.resolve() / start if start[0] == "." else start)
     run, untrained = (0, project.seed), Trainer(project, model, trainer.labels, calibrates=False)
     try:
         return predictions_after([run], untrained, examples)[run]

@@ -3,7 +3,6 @@
 This is the method of stabilizing predictions (Bloodgood and Vijay-Shanker 2009).
 """
 
-from dataclasses import dataclass
 from heapq import nsmallest
 from itertools import pairwise
 
@@ -15,10 +14,10 @@ from alqa.core.items import Issues
 from alqa.labelling.annotations.agreement import kappa
 from alqa.labelling.annotations.ledger import Ledger
 from alqa.labelling.base import BaseProject
-from alqa.labelling.io.sources import DataSource, key_of, read_items
+from alqa.labelling.io.ids import key_of
+from alqa.labelling.io.sources import DataSource, read_items
 from alqa.labelling.messages import warn_if_constant
-from alqa.labelling.model.cache import caching
-from alqa.labelling.model.retraining import predictions_after
+from alqa.labelling.model.cache import caching, predictions_after
 from alqa.labelling.model.training import Trainer
 
 STABLE, WINDOW = 0.99, 3
@@ -27,24 +26,15 @@ MOST_ITEMS, MOST_WORDS = 2_000, 20_000
 """Of the sample that the models are compared on."""
 
 
-@dataclass(frozen=True)
 class Stability:
-    sample: int
-    changed: list[float]
-    """The share of the predictions that each of the last batches changed."""
-    kappas: list[float]
+    """Of the predictions of successive models for one sample."""
 
-    @classmethod
-    def of(cls, predictions: list[list[str]]) -> "Stability":
-        """From those of successive models."""
-        pairs = list(pairwise(predictions))
-        changed = [float(np.mean(np.array(a, object) != np.array(b, object))) for a, b in pairs]
-        return cls(len(predictions[0]), changed, [kappa(*pair) for pair in pairs])
-
-    @property
-    def is_stable(self) -> bool:
-        """Never while the model gives one answer to everything, which has no kappa."""
-        return len(self.kappas) >= WINDOW and bool(np.mean(self.kappas[-WINDOW:]) >= STABLE)
+    def __init__(self, predictions: list[list[str]]) -> None:
+        before, last = (np.array(each, object) for each in predictions[-2:])
+        self.sample, self.changed = len(last), float(np.mean(before != last))
+        self.kappas = [kappa(*pair) for pair in pairwise(predictions)]
+        # Never while the model gives one answer to everything, which has no kappa.
+        self.is_stable = len(self.kappas) >= WINDOW and np.mean(self.kappas[-WINDOW:]) >= STABLE
 
     def __str__(self) -> str:
         kappas = ", ".join("none" if np.isnan(each) else f"{each:.3f}" for each in self.kappas)
@@ -54,7 +44,7 @@ class Stability:
             else f"The sign to stop is a mean of {STABLE} over {WINDOW} batches, so go on"
         )
         return (
-            f"The last batch changed {self.changed[-1]:.1%} of the predictions for {self.sample:,} "
+            f"The last batch changed {self.changed:.1%} of the predictions for {self.sample:,} "
             f"items of the pool.\nKappa between successive models, the latest last: {kappas}.\n"
             f"{advice}. Only a test set can say whether they are right."
         )
@@ -71,7 +61,7 @@ def measure_stability(project: BaseProject, pool: DataSource) -> Stability | Non
     runs = [(count, project.seed) for count in counts[-WINDOW - 1 :]]
     found = predictions_after(runs, Trainer.of(project, ledger, False), sample(pool, ledger))
     warn_if_constant(found[runs[-1]], ledger.task)
-    return Stability.of([found[run] for run in runs])
+    return Stability([found[run] for run in runs])
 
 
 def sample(pool: DataSource, ledger: Ledger) -> pa.Table:

@@ -5,19 +5,18 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 from alqa.core.extraction import PassageId
 from alqa.core.items import Item, Unlabelled
 from alqa.core.labels import Labels
 from alqa.labelling.annotations.ledger import Ledger
-from alqa.labelling.folder.config import ProjectConfig
+from alqa.labelling.folder.config import MODEL_FOLDER, ProjectConfig
 from alqa.labelling.folder.discovery import OWN, TEST, BatchTag, batch_files
 from alqa.labelling.io.sources import LoadedItems, is_same, read_items
-from alqa.labelling.messages import log
+from alqa.labelling.messages import counted, log
 from alqa.labelling.project import Project
 
-MODEL_FOLDER = Path("model")
 IN_CONFLICT = "in conflict"
 
 
@@ -92,43 +91,30 @@ class AnnotatedItem:
         return IN_CONFLICT if label is Unlabelled.PENDING and self.opinions else label.value
 
 
-@dataclass(frozen=True, eq=False)
 class Annotations:
-    config: ProjectConfig
-    ledger: Ledger
-    """It has taken every item, and holds the files' faults."""
-    rows: list[Annotation]
-    cases: list[AnnotatedItem]
+    """All of a project's files, read. The `ledger` has taken every item, and holds their faults."""
 
-    @classmethod
-    def read(cls, config: ProjectConfig) -> Self:
-        ledger = config.project().empty_ledger()
-        rows = sorted(rows_of(config, ledger), key=lambda row: row.tag.number)
+    def __init__(self, config: ProjectConfig) -> None:
+        self.config = config
+        self.ledger = ledger = config.project().empty_ledger()
+        self.rows = sorted(rows_of(config, ledger), key=lambda row: row.tag.number)
+        self.next_number = 1 + max((row.tag.number for row in self.rows), default=0)
         by_key = defaultdict(list)
-        for row in rows:
+        for row in self.rows:
             by_key[ledger.take(row.item)].append(row)
         meaning = ledger.task.labels
-        cases = [
-            AnnotatedItem(own, meaning)
-            for same in by_key.values()
-            for own in variants(same, meaning)
-        ]
-        for case in cases:
-            if case.state == IN_CONFLICT and len(case.settlements) > 1:
+        self.cases = [case for rows in by_key.values() for case in variants(rows, meaning)]
+        self.conflicts = [case for case in self.cases if case.state == IN_CONFLICT]
+        self.sheets = sorted({row.file for row in self.rows if row.tag.settles})
+        """In which conflicts are settled."""
+        self.unlisted = [c for c in self.conflicts if not any(row.tag.settles for row in c.rows)]
+        for case in self.conflicts:
+            if len(case.settlements) > 1:
                 places = " and ".join(row.item.place for row in case.settlements)
                 ledger.issues.faults.append(f"{places}: settle one item in two ways: clear one")
-        return cls(config, ledger, rows, cases)
 
     def of_test_set(self, is_test: bool = True) -> list[AnnotatedItem]:
         return [case for case in self.cases if (case.tag.part == TEST) == is_test]
-
-    @property
-    def conflicts(self) -> list[AnnotatedItem]:
-        return [case for case in self.cases if case.state == IN_CONFLICT]
-
-    @property
-    def next_number(self) -> int:
-        return 1 + max((row.tag.number for row in self.rows), default=0)
 
     def batches(self) -> list[LoadedItems]:
         """In the order of labelling. Each file of the user's own is one, and comes first."""
@@ -142,10 +128,12 @@ class Annotations:
         """Whatever is at fault in any file is raised here."""
         self.ledger.report_problems()
         if conflicts := len(self.conflicts):
-            log.warning("warning: %s items in conflict are left out: see alqa status", conflicts)
+            items = counted(conflicts, "item in conflict is", "items in conflict are")
+            log.warning("warning: %s left out: see alqa status", items)
         test = self.of_test_set()
         if both := sum(any(row.tag.part != TEST for row in case.rows) for case in test):
-            log.warning("warning: %s test items are in a batch too, and are not trained on", both)
+            items = counted(both, "test item is", "test items are")
+            log.warning("warning: %s in a batch too, and not trained on", items)
         batches = self.batches()
         begun = [each for each in batches if any(item.is_labelled for item in each.items)]
         tested = [item for case in test for item in case.items]
@@ -173,11 +161,10 @@ def rows_of(config: ProjectConfig, ledger: Ledger) -> Iterator[Annotation]:
             yield Annotation(file, tags.get(item.place, usual), item)
 
 
-def variants(rows: list[Annotation], meaning: Labels) -> list[list[Annotation]]:
+def variants(rows: list[Annotation], meaning: Labels) -> list[AnnotatedItem]:
     """Rows with the same texts are one item's, unless the task tells their labels apart."""
     found = defaultdict(list)
     for row in (row for row in rows if row.item.is_labelled):
         found[meaning.variant(row.item)].append(row)
-    return [
-        [*own, *(row for row in rows if not row.item.is_labelled)] for own in found.values() or [[]]
-    ]
+    blank = [row for row in rows if not row.item.is_labelled]
+    return [AnnotatedItem([*own, *blank], meaning) for own in found.values() or [[]]]

@@ -1,22 +1,33 @@
-"""alqa.yaml: the settings that a project's commands would otherwise be told each time."""
+"""A project's folder, and its alqa.yaml: the settings that commands would otherwise be told."""
 
+import os
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 import yaml
+from filelock import AcquireReturnProxy, FileLock, Timeout
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PositiveInt, ValidationError
 
 from alqa.core.errors import InputError, suggest
 from alqa.core.files import atomic
 from alqa.core.settings import describe, listed
 from alqa.core.yaml_files import read_yaml
+from alqa.labelling.annotations.agreement import check_team
 from alqa.labelling.base import setting_keys
+from alqa.labelling.io.bilingual import check_bilingual
 from alqa.labelling.io.sources import DataSource, pool_from
-from alqa.labelling.model.learner import overridden
+from alqa.labelling.io.tables import columns_used, own_rows
+from alqa.labelling.io.writers import check_output
+from alqa.labelling.messages import log
+from alqa.labelling.model.metadata import overridden
 from alqa.labelling.project import Project
+from alqa.labelling.query.selection import default_strategy, selection_experiment
 
 CONFIG_FILE = Path("alqa.yaml")
+BATCHES, MODEL_FOLDER, LOCK = Path("batches"), Path("model"), Path(".alqa.lock")
 HEADING = "# A labelling project: run `alqa status` in this folder. Paths start from here.\n"
+PICKING = {"strategy", "filter", "candidates", "unit"}
+"""The keywords of `Project.select`."""
 Names = Annotated[tuple[str, ...], BeforeValidator(listed)]
 
 
@@ -95,11 +106,63 @@ class ProjectConfig(BaseModel):
     def project(self, **files: Any) -> Project:
         project = Project(self.task, **files, **self.pool_and_settings()[1])
         # They are the pool's. Batches have the usual names.
-        project.optional_columns |= set(
-            filter(None, project.task.experiment.reading.columns.values())
-        )
+        project.optional_columns.update(project.task.named_columns.values())
         return project
 
     @property
     def picking(self) -> dict[str, Any]:
-        return self.model_dump(include={"strategy", "filter", "candidates", "unit"})
+        return self.model_dump(include=PICKING)
+
+
+def folder_lock() -> AcquireReturnProxy:
+    """To hold while reading the folder and writing what follows from it."""
+    lock = FileLock(LOCK)
+    try:
+        return lock.acquire(blocking=False)
+    except Timeout:
+        log.info("waiting for another alqa command in this folder")
+        return lock.acquire()
+
+
+def create_project(values: dict[str, Any], force: bool = False) -> ProjectConfig:
+    """Check the keys and the pool, and write them with the defaults that a version may change."""
+    if CONFIG_FILE.exists() and not force:
+        raise InputError(f"{CONFIG_FILE}: exists: edit it, or add --force to replace it")
+    config = ProjectConfig.of({key: portable(value) for key, value in values.items()})
+    check_team(config.annotators, config.overlap)
+    batch = BATCHES / f"batch.{config.format}"
+    check_output(batch, "batch", force=True, pre_annotate=config.pre_annotate)
+    project, pool = config.project(labels=config.labels), config.source
+    experiment = selection_experiment(project, config.size or 1, **config.picking)
+    ledger = project.empty_ledger(experiment)
+    check_bilingual(batch, ledger.task.languages)
+    ledger.optional_columns.clear()
+    for _ in ledger.open_items(pool, ()):
+        pass
+    for path in (*config.labels, *config.pending, *config.held_out):
+        ledger.add_pending(path)
+    ledger.report_problems()
+
+    defaults: dict[str, Any] = {"seed": project.seed, "format": config.format}
+    defaults["strategy"] = config.strategy or default_strategy(ledger.task)
+    if ledger.task.learner.uses_model:
+        defaults["model"] = experiment.model
+    if languages := ledger.task.languages:
+        defaults["languages"] = list(languages)
+    if first := next(own_rows(pool, ledger.task) or iter(()), None):
+        found = columns_used(dict(first[1]), pool, ledger.task)
+        defaults["reading"] = {"columns": found | ledger.task.named_columns}
+    config = config.with_overrides(defaults)
+    config.write()
+    return config
+
+
+def portable(value: Any) -> Any:
+    """A path within the folder moves with it."""
+    if isinstance(value, dict):
+        return {key: portable(each) for key, each in value.items()}
+    if isinstance(value, list):
+        return list(map(portable, value))
+    if isinstance(value, str | os.PathLike) and Path(value).is_relative_to(Path.cwd()):
+        return Path(value).relative_to(Path.cwd()).as_posix()
+    return value

@@ -11,34 +11,26 @@ from alqa.core.cells import column_name
 from alqa.core.files import atomic
 from alqa.core.items import NO_ANSWER
 from alqa.labelling.folder.annotations import AnnotatedItem, Annotations
-from alqa.labelling.folder.discovery import BATCHES, BatchTag
-from alqa.labelling.folder.files import free_name, is_open
+from alqa.labelling.folder.config import BATCHES
+from alqa.labelling.folder.discovery import BatchTag
 from alqa.labelling.io.ids import BATCH_COLUMN
-from alqa.labelling.io.writers import write_batch
-from alqa.labelling.messages import log
+from alqa.labelling.io.writers import free_name, write_batch
+from alqa.labelling.messages import counted, log
 from alqa.labelling.query.selection import blank_batch
 
 SHEET = BATCHES / "disagreements.xlsx"
 GIVEN = "alqa_labels_given"
 
 
-def unlisted(annotations: Annotations) -> list[AnnotatedItem]:
-    return [case for case in annotations.conflicts if not any(r.tag.settles for r in case.rows)]
-
-
-def sheets(annotations: Annotations) -> list[Path]:
-    return sorted({row.file for row in annotations.rows if row.tag.settles})
-
-
 def list_conflicts(annotations: Annotations) -> None:
-    if not (cases := unlisted(annotations)):
+    if not (cases := annotations.unlisted):
         return
-    workbooks = [path for path in sheets(annotations) if path.suffix.lower() == SHEET.suffix]
+    workbooks = [path for path in annotations.sheets if path.suffix.lower() == SHEET.suffix]
     if not workbooks:
         write_batch(to_settle(cases, annotations), free_name(SHEET))
     elif is_open(workbooks[0]):
-        message = "warning: %s is open, and lacks %s conflicts: close it, and run alqa status"
-        log.warning(message, workbooks[0], len(cases))
+        message = "warning: %s is open, and lacks %s: close it, and run alqa status"
+        log.warning(message, workbooks[0], counted(len(cases), "conflict"))
     else:
         append(to_settle(cases, annotations), workbooks[0])
 
@@ -80,3 +72,8 @@ def append(frame: pd.DataFrame, path: Path) -> None:
 
 def name_of(cell: object) -> str:
     return column_name(str(getattr(cell, "value", "")))
+
+
+def is_open(path: Path) -> bool:
+    """By the lock file of Excel or LibreOffice."""
+    return any(path.with_name(name).exists() for name in (f"~${path.name}", f".~lock.{path.name}#"))

@@ -1,44 +1,34 @@
 """`alqa next`: a project's next batch, the test set first, with a file for each annotator."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from alqa.core.errors import InputError
 from alqa.labelling.annotations.agreement import assign_rows, check_team
 from alqa.labelling.folder.annotations import Annotations
-from alqa.labelling.folder.config import CONFIG_FILE, ProjectConfig
+from alqa.labelling.folder.config import BATCHES, CONFIG_FILE, ProjectConfig, folder_lock
 from alqa.labelling.folder.disagreements import list_conflicts
-from alqa.labelling.folder.discovery import BATCHES, TEST, BatchTag, is_searched
-from alqa.labelling.folder.files import folder_lock, free_name
+from alqa.labelling.folder.discovery import TEST, BatchTag, is_searched
 from alqa.labelling.io.bilingual import is_bilingual
 from alqa.labelling.io.ids import BATCH_COLUMN
-from alqa.labelling.io.writers import check_output, write_batch
-from alqa.labelling.messages import log
+from alqa.labelling.io.writers import check_output, free_name, write_batch
+from alqa.labelling.messages import counted, log
 
 
-@dataclass(frozen=True)
-class BatchFile:
-    path: Path
-    tag: BatchTag
-    size: int
-
-
-def write_next_batch(
-    config: ProjectConfig, out: Path | None = None, test: bool = False
-) -> list[BatchFile]:
-    """With `test`, it is for the test set even if there is one."""
+def write_next_batch(config: ProjectConfig, out: Path | None, test: bool) -> dict[Path, str]:
+    """Return what each new file holds. With `test`, it is for the test set even if there is one."""
     if not config.size:
         raise InputError(f"how many items? Give --size N, or set 'size' in {CONFIG_FILE}")
     check_team(config.annotators, config.overlap)
     if config.size < len(config.annotators):
-        raise InputError(f"{config.size} items leave an annotator none: raise --size")
+        raise InputError(f"a size of {config.size} leaves an annotator no item: raise --size")
     if out and not is_searched(out, config):
         raise InputError(f"{out}: would not be found again: name a file in {BATCHES}/, or here")
     if out and is_bilingual(out):
         fix = f"give --format {out.suffix[1:]} in place of --out"
         raise InputError(f"{out}: a translators' file is known by its name: {fix}")
     with folder_lock():
-        annotations = Annotations.read(config)
+        annotations = Annotations(config)
         project = annotations.project()
         list_conflicts(annotations)
         is_due = config.test_set and not project.held_out
@@ -52,18 +42,18 @@ def write_next_batch(
         for path in paths:
             if path.exists():
                 raise InputError(f"{path}: exists, and may hold labels: name another")
-            check_output(path, False, pre_annotate)
+            check_output(path, "batch", False, pre_annotate)
         if test:
             batch = project.hold_out(config.source, config.size)
         else:
             batch = project.select(config.source, config.size, **config.picking)
         shares = assign_rows(len(batch), len(tags), config.overlap, project.seed + tag.number)
-        written = []
+        written = {}
         for path, own, rows in zip(paths, tags, shares, strict=True):
             if len(rows):
                 share = batch.iloc[rows].assign(**{BATCH_COLUMN: str(own)})
                 write_batch(share, path, pre_annotate=pre_annotate)
-                written.append(BatchFile(path, own, len(rows)))
+                written[path] = f"{counted(len(rows), 'item')} ({own})"
         return written
 
 

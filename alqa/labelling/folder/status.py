@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 
 import pandas as pd
@@ -10,62 +9,53 @@ import pandas as pd
 from alqa.core.errors import InputError
 from alqa.core.items import Unlabelled
 from alqa.labelling.annotations.agreement import agreement
-from alqa.labelling.evaluation.stopping import Stability, measure_stability
+from alqa.labelling.evaluation.stopping import measure_stability
 from alqa.labelling.folder.annotations import IN_CONFLICT, AnnotatedItem, Annotations
-from alqa.labelling.folder.config import ProjectConfig
-from alqa.labelling.folder.disagreements import list_conflicts, sheets, unlisted
-from alqa.labelling.folder.files import folder_lock
+from alqa.labelling.folder.config import ProjectConfig, folder_lock
+from alqa.labelling.folder.disagreements import list_conflicts
+from alqa.labelling.messages import counted
 
 STATES = ("labelled", "pending", "skipped")
 
 
-@dataclass(frozen=True, eq=False)
 class Status:
-    files: pd.DataFrame
-    """The rows of each, by their state."""
-    items: pd.DataFrame
-    """The same for the test set and for training, with each item counted once."""
-    left: int
-    """In the pool, to offer."""
-    agreement: pd.DataFrame
-    stability: Stability | None
-    steps: list[str]
+    """Taking it lists new conflicts in their sheet, and raises any fault in the files.
+
+    Attributes:
+        files: The rows of each, by their state.
+        items: The same for the test set and for training, with each item counted once.
+        left: The number of items that the pool has left to offer.
+    """
+
+    def __init__(self, config: ProjectConfig) -> None:
+        annotations = Annotations(config)
+        if annotations.unlisted and not annotations.ledger.issues.fatal:
+            with folder_lock():
+                list_conflicts(Annotations(config))
+                annotations = Annotations(config)
+        project, ledger = annotations.project(), annotations.ledger
+        test = annotations.of_test_set()
+        tested = (item for case in test for item in case.items)
+        self.left = sum(1 for _ in ledger.open_items(config.source, tested))
+        if ledger.issues.fatal:
+            raise InputError("\n".join(ledger.issues.fatal))
+        parts = {"test set": test, "training": annotations.of_test_set(False)}
+        self.items = pd.DataFrame({"items": n} | counts(own) for n, own in parts.items() if own)
+        self.files = by_file(annotations)
+        opinions = [{row.labeller: row.item for row in case.opinions} for case in annotations.cases]
+        self.agreement = agreement(opinions, ledger)
+        is_tested = any(case.item.is_labelled for case in test)
+        self.stability = None if is_tested else measure_stability(project, config.source)
+        self.steps = list(next_steps(annotations, self.left, len(project.labels), is_tested))
 
     def __str__(self) -> str:
         tables = [each.to_markdown(index=False) for each in (self.files, self.items) if len(each)]
         if len(self.agreement):
             formats = ["", ".0f", ".0f", ".2f", ".1f"]
             tables.append(self.agreement.to_markdown(index=False, floatfmt=formats))
-        lines = [f"The pool has {self.left:,} items left to offer."]
+        lines = [f"The pool has {counted(self.left, 'item')} left to offer."]
         lines += [str(self.stability)] if self.stability else []
         return "\n\n".join([*tables, "\n".join(lines), "\n- ".join(["Next:", *self.steps])])
-
-
-def status_of(config: ProjectConfig) -> Status:
-    """New conflicts go into the sheet. Faults in the files are raised."""
-    annotations = Annotations.read(config)
-    if unlisted(annotations) and not annotations.ledger.issues.fatal:
-        with folder_lock():
-            list_conflicts(Annotations.read(config))
-            annotations = Annotations.read(config)
-    project, ledger = annotations.project(), annotations.ledger
-    test = annotations.of_test_set()
-    tested = (item for case in test for item in case.items)
-    left = sum(1 for _ in ledger.open_items(config.source, tested))
-    if ledger.issues.fatal:
-        raise InputError("\n".join(ledger.issues.fatal))
-    is_tested = any(case.item.is_labelled for case in test)
-    stability = None if is_tested else measure_stability(project, config.source)
-    opinions = [{row.labeller: row.item for row in case.opinions} for case in annotations.cases]
-    parts = {"test set": test, "training": annotations.of_test_set(False)}
-    return Status(
-        by_file(annotations),
-        pd.DataFrame({"items": name} | counts(cases) for name, cases in parts.items() if cases),
-        left,
-        agreement(opinions, ledger),
-        stability,
-        list(next_steps(annotations, left, len(project.labels), is_tested)),
-    )
 
 
 def by_file(annotations: Annotations) -> pd.DataFrame:
@@ -88,8 +78,8 @@ def counts(cases: list[AnnotatedItem]) -> dict[str, int]:
 
 def next_steps(annotations: Annotations, left: int, batches: int, is_tested: bool) -> Iterator[str]:
     if conflicts := len(annotations.conflicts):
-        where = ", ".join(map(str, sheets(annotations)))
-        yield f"Settle {conflicts:,} conflicts, by filling in the right label in {where}."
+        where = ", ".join(map(str, annotations.sheets))
+        yield f"Settle {counted(conflicts, 'conflict')}, by filling in the right label in {where}."
     owed = (row.file for case in annotations.cases for row in case.rows if case.owes(row))
     if waiting := list(dict.fromkeys(map(str, owed))):
         yield f"Fill in {', '.join(waiting)}."

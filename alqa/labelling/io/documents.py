@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -30,7 +30,7 @@ class Questions:
     """A pool of questions that have no passage, and the folder in which to look for answers.
 
     Args:
-        asked: A table, a text file with one question a line, or a YAML file of `name: question`.
+        questions: A table, a text file with one a line, or a YAML file of `name: question`.
         documents: The folder.
         hits: How many passages BM25 finds for each question. None asks it of every document.
         passage_length: In characters.
@@ -44,7 +44,7 @@ class Questions:
         ```
     """
 
-    asked: Any
+    questions: Any
     documents: str | os.PathLike[str]
     hits: int | None = HITS
     passage_length: int = PASSAGE_LENGTH
@@ -88,19 +88,15 @@ def folder_items(folder: Path, source: Source, issues: Issues) -> Iterator[Item]
             f"{folder}: a folder holds no questions: give --questions FILE to ask them of every "
             "document, or a table of them as the pool, with --documents FOLDER to search"
         )
-    (column,) = source.inputs
     for place, document in whole_documents(folder, issues):
-        yield DocumentItem(
-            place, document.file, {column: document.text}, Unlabelled.PENDING, document
-        )
+        inputs = {source.inputs[0]: document.text}
+        yield DocumentItem(place, document.file, inputs, Unlabelled.PENDING, document)
 
 
 def whole_documents(folder: Path, issues: Issues) -> Iterator[tuple[str, Document]]:
     for document in documents(folder, issues):
-        faults, place = len(issues.faults), str(folder / document.file)
-        with issues.collecting(place):
+        with issues.collecting(place := str(folder / document.file)):
             check_text("document", document.text)
-        if len(issues.faults) == faults:
             yield place, document
 
 
@@ -109,15 +105,14 @@ def question_items(
 ) -> Iterator[Item]:
     """`read` gives a table's items."""
     column, folder = source.task.context, Path(pool.documents).expanduser()
-    if not (source.task.extraction_code and column) or len(source.inputs) == 1:
+    if not (source.task.extraction_code and column) or not source.inputs:
         raise InputError(
             f"{folder}: a pool of {source.task.noun} has no questions to search for: "
             "drop --documents, and give the folder as the pool"
         )
     if not source.inputs_only:
         raise InputError(f"{source.name}: has no passages to label: give the batches as labels")
-    source = replace(source, without=column)
-    asked = list(written_questions(pool.asked, source) or read(pool.asked, source))
+    asked = list(written_questions(pool.questions, source) or read(pool.questions, source))
     if not asked:
         return
     if pool.hits:

@@ -9,7 +9,6 @@ from openpyxl import Workbook
 from openpyxl.comments import Comment
 from openpyxl.styles import Alignment, Font
 from openpyxl.worksheet.datavalidation import DataValidation
-from openpyxl.worksheet.worksheet import Worksheet
 
 from alqa.core.cells import CHOICES_SHEET, CONTINUED
 from alqa.core.items import FormattedNumber
@@ -32,9 +31,8 @@ def write_excel(batch: pd.DataFrame, path: Path) -> None:
         letter, question = heading.column_letter, batch.attrs.get("questions", {}).get(name)
         sheet.column_dimensions[letter].width = FIELD_WIDTH if question else WIDTHS.get(name, 40)
         for row, value in enumerate(values, 2):
-            cell = sheet.cell(
-                row, number, escaped(value) or None if isinstance(value, str) else value
-            )
+            content = escaped(value) or None if isinstance(value, str) else value
+            cell = sheet.cell(row, number, content)
             cell.alignment = Alignment(wrap_text=True, vertical="top")
             if isinstance(value, str):
                 # As text, a leading = is no formula, and 1.10 typed into the empty cell stays so.
@@ -42,14 +40,14 @@ def write_excel(batch: pd.DataFrame, path: Path) -> None:
                 cell.number_format = "@" if len(value) <= 255 else "General"
             elif isinstance(value, FormattedNumber):
                 cell.number_format = value.code
-        instruction = batch.attrs.get("instructions", {}).get(name)
-        if instruction:
+        if instruction := batch.attrs.get("instructions", {}).get(name):
             heading.comment = Comment(instruction, "alqa", height=140, width=320)
-        cells = f"{letter}2:{letter}{max(len(batch), 1) + 1}"
+        rule = prompting(question or instruction)
         if choices := batch.attrs.get("choices", {}).get(name):
-            offer(choices, sheet, cells, instruction)
-        elif prompt := question or instruction:
-            sheet.add_data_validation(DataValidation(sqref=cells, **prompting(prompt)))
+            rule |= drop_down(choices, workbook)
+        if rule:
+            cells = f"{letter}2:{letter}{max(len(batch), 1) + 1}"
+            sheet.add_data_validation(DataValidation(sqref=cells, **rule))
     workbook.save(path)
 
 
@@ -59,16 +57,14 @@ def prompting(text: str | None) -> dict[str, Any]:
     return {"prompt": prompt, "showInputMessage": True} if prompt else {}
 
 
-def offer(choices: list[str], sheet: Worksheet, cells: str, prompt: str | None = None) -> None:
-    """A drop-down that takes other text too. A list inside the rule holds only 255 characters."""
-    listing = sheet.parent.create_sheet(CHOICES_SHEET)
+def drop_down(choices: list[str], workbook: Workbook) -> dict[str, Any]:
+    """It takes other text too. A list inside the rule holds only 255 characters."""
+    listing = workbook.create_sheet(CHOICES_SHEET)
     listing.sheet_state = "hidden"
     for row, choice in enumerate(choices, 1):
         listing.cell(row, 1, escaped(choice)).data_type = "s"
     source = f"'{CHOICES_SHEET}'!$A$1:$A${len(choices)}"
-    rule = DataValidation(type="list", formula1=source, allow_blank=True, **prompting(prompt))
-    rule.add(cells)
-    sheet.add_data_validation(rule)
+    return {"type": "list", "formula1": source, "allow_blank": True}
 
 
 def excel_columns(batch: pd.DataFrame) -> list[tuple[str, list]]:

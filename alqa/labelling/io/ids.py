@@ -6,6 +6,8 @@ import unicodedata
 from collections.abc import Iterable
 
 from alqa.core.cells import column_name
+from alqa.core.extraction import PassageId
+from alqa.core.items import Item
 
 HASH = re.compile(r"\bx[0-9a-f]{15}\b")
 BATCH_COLUMN = "alqa_batch"
@@ -18,6 +20,15 @@ def hash_of(*texts: str) -> str:
     digest = hashlib.sha256(unicodedata.normalize("NFC", joined).encode())
     # The letter keeps a spreadsheet from taking it for a number.
     return f"x{digest.hexdigest()[:15]}"
+
+
+def key_of(item: Item) -> str:
+    return hash_of(*item.inputs.values())
+
+
+def whole_id(own_id: str) -> str:
+    """Of the pool's item, of which a batch's row may be a passage."""
+    return passage_id.item if (passage_id := PassageId.of(own_id)) else own_id
 
 
 def free_column(name: str, taken: Iterable[object], prefix: str) -> str:

@@ -21,7 +21,6 @@ from alqa.data.readers.parquet import table_items
 from alqa.data.readers.records import FIRST_ITEMS, refuse_file_names
 from alqa.data.source import Source
 from alqa.labelling.io.documents import Questions, folder_items, question_items
-from alqa.labelling.io.ids import hash_of
 from alqa.tasks.catalogue import labelling_tasks
 
 DataSource = Any
@@ -44,14 +43,14 @@ def is_path(data: DataSource) -> bool:
 
 def name_of(data: DataSource) -> str:
     if isinstance(data, Questions):
-        return name_of(data.asked)
+        return name_of(data.questions)
     if isinstance(data, LoadedItems):
         return data.name
     return str(data) if is_path(data) else f"the {type(data).__name__}"
 
 
 def is_same(one: DataSource, other: DataSource) -> bool:
-    one, other = (each.asked if isinstance(each, Questions) else each for each in (one, other))
+    one, other = (each.questions if isinstance(each, Questions) else each for each in (one, other))
     if is_path(one) and is_path(other):
         return Path(one).exists() and Path(other).exists() and Path(one).samefile(other)
     return one is other
@@ -66,11 +65,6 @@ def is_documents(data: DataSource) -> bool:
     return isinstance(data, Questions) or (is_path(data) and Path(data).expanduser().is_dir())
 
 
-def key_of(item: Item) -> str:
-    """The same for the same text, whatever a spreadsheet or an editor does to its white space."""
-    return hash_of(*item.inputs.values())
-
-
 def source_of(data: DataSource, task: Task, inputs_only: bool) -> Source:
     return Source(
         name_of(data),
@@ -79,6 +73,7 @@ def source_of(data: DataSource, task: Task, inputs_only: bool) -> Source:
         languages=task.languages,
         named_columns=task.named_columns,
         inputs_only=inputs_only,
+        without=task.context if isinstance(data, Questions) else None,
     )
 
 
@@ -87,7 +82,7 @@ def read_items(
 ) -> Iterator[Item]:
     """A fault of the whole file ends it, and joins the other issues."""
     source = source_of(data, task, inputs_only)
-    faults, count = len(issues.faults), 0
+    faults = len(issues.faults)
     try:
         items = items_of(data, source, issues)
         first = list(islice(items, FIRST_ITEMS))
@@ -96,11 +91,9 @@ def read_items(
         except InputError:
             del issues.faults[faults:]  # that no answer is in such a context
             raise
-        for each in chain(first, items):
-            count += 1
-            yield each
-        if not count and len(issues.faults) == faults:
+        if not first and len(issues.faults) == faults:
             raise InputError(f"{source.name}: holds no items: check that it is the right file")
+        yield from chain(first, items)
     except InputError as error:
         issues.fatal.append(str(error))
     except OSError as error:

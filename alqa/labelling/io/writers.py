@@ -3,9 +3,10 @@
 import csv
 import json
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from decimal import Decimal
 from functools import partial
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -49,61 +50,41 @@ def write_batch(
         ```
     """
     path = Path(path).expanduser()
-    check_output(path, force, pre_annotate)
+    check_output(path, "batch", force, pre_annotate)
     if path.suffix.lower() == ".json":
-        task = task_of_batch(batch, path)
-        choices = batch.attrs.get("choices", {}).get(task.label_role(), [])
-        view = task.form().asking(batch.attrs.get("questions", {})).view(choices)
-        write_json(path, label_studio_tasks(batch, task, choices, pre_annotate))
-        with atomic(path.with_suffix(".xml")) as scratch:
-            scratch.write_text(view, "utf-8")
-    elif is_bilingual(path):
-        with atomic(path) as scratch:
+        write_label_studio(batch, path, pre_annotate)
+        return
+    with atomic(path) as scratch:
+        if is_bilingual(path):
             batch_file(batch, path, pre_annotate).save(scratch)
-    else:
-        with atomic(path) as scratch:
+        else:
             WRITERS[path.suffix.lower()](batch, scratch)
-
-
-def task_of_batch(batch: pd.DataFrame, path: Path) -> type[Task]:
-    """A project's batch says it in `attrs`. One that was made elsewhere shows it by its columns."""
-    for name, task in labelling_tasks().items():
-        fits = set(task.columns.inputs) <= set(batch.columns)
-        if fits and batch.attrs.get("task", name) == name:
-            return task
-    raise InputError(f"{path}: the batch lacks its task's columns: keep those that it came with")
 
 
 def outputs_of(path: Path) -> list[Path]:
     return [path, path.with_suffix(".xml")] if path.suffix.lower() == ".json" else [path]
 
 
-def check_output(path: Path, force: bool, pre_annotate: bool = False) -> None:
-    check_format(path, "batch", (*WRITERS, ".json", *WRITTEN))
+def check_output(path: Path, kind: str, force: bool, pre_annotate: bool = False) -> None:
+    """`kind` is a key of `SUFFIXES`."""
+    if path.suffix.lower() not in SUFFIXES[kind]:
+        raise InputError(f"{path}: no format for a {kind}: use {', '.join(SUFFIXES[kind])}")
     if pre_annotate and path.suffix.lower() in WRITERS:
         raise InputError(
             f"{path}: only Label Studio and translators' tools take pre-annotations: "
             "name a .json file, or one of theirs"
         )
     for each in outputs_of(path):
-        check_free(each, force)
+        if each.is_dir():
+            raise InputError(f"{each}: is a folder: name a file")
+        if each.exists() and not force:
+            raise InputError(f"{each}: exists: name another, or add --force to replace it")
 
 
-def check_table_output(path: Path, force: bool) -> None:
-    check_format(path, "table", (*WRITERS, ".parquet", *WRITTEN))
-    check_free(path, force)
-
-
-def check_format(path: Path, what: str, suffixes: Sequence[str]) -> None:
-    if path.suffix.lower() not in suffixes:
-        raise InputError(f"{path}: no format for a {what}: use {', '.join(suffixes)}")
-
-
-def check_free(path: Path, force: bool) -> None:
-    if path.is_dir():
-        raise InputError(f"{path}: is a folder: name a file")
-    if path.exists() and not force:
-        raise InputError(f"{path}: exists: name another, or add --force to replace it")
+def free_name(path: Path) -> Path:
+    """The path, or else the first of `name-2`, `name-3`, … that does not exist."""
+    numbered = (path.with_stem(f"{path.stem}-{n}") if n > 1 else path for n in count(1))
+    return next(each for each in numbered if not each.exists())
 
 
 def write_delimited(batch: pd.DataFrame, path: Path, separator: str) -> None:
@@ -124,12 +105,17 @@ WRITERS: dict[str, Callable[[pd.DataFrame, Path], None]] = {
     ".xlsx": write_excel,
     ".jsonl": write_json_lines,
 }
+SUFFIXES = {
+    "batch": (*WRITERS, ".json", *WRITTEN),
+    "table": (*WRITERS, ".parquet", *WRITTEN),
+    "figure": (".png", ".pdf", ".svg"),
+}
 
 
-def label_studio_tasks(
-    batch: pd.DataFrame, task: type[Task], choices: list[str], pre_annotate: bool
-) -> list[dict[str, Any]]:
-    questions = batch.attrs.get("questions", {})
+def write_label_studio(batch: pd.DataFrame, path: Path, pre_annotate: bool) -> None:
+    """The tasks, and beside them the labelling configuration."""
+    task, questions = task_of_batch(batch, path), batch.attrs.get("questions", {})
+    choices = batch.attrs.get("choices", {}).get(task.label_role(), [])
     form = task.form().asking(questions)
     rows = batch.drop(columns=[task.label_role(), *questions], errors="ignore")
     # A key called `id` would clash with Label Studio's own.
@@ -143,7 +129,18 @@ def label_studio_tasks(
         if pre_annotate:
             results = form.suggestions(row, meta, choices)
             found[-1]["predictions"] = [{"model_version": "alqa", "result": results}]
-    return found
+    with atomic(path.with_suffix(".xml")) as scratch:
+        scratch.write_text(form.view(choices), "utf-8")
+        write_json(path, found)
+
+
+def task_of_batch(batch: pd.DataFrame, path: Path) -> type[Task]:
+    """A project's batch says it in `attrs`. One that was made elsewhere shows it by its columns."""
+    for name, task in labelling_tasks().items():
+        fits = set(task.columns.inputs) <= set(batch.columns)
+        if fits and batch.attrs.get("task", name) == name:
+            return task
+    raise InputError(f"{path}: the batch lacks its task's columns: keep those that it came with")
 
 
 def write_table(table: pd.DataFrame, path: str | Path, *, force: bool = False) -> None:
@@ -163,7 +160,7 @@ def write_table(table: pd.DataFrame, path: str | Path, *, force: bool = False) -
         ```
     """
     path = Path(path).expanduser()
-    check_table_output(path, force)
+    check_output(path, "table", force)
     suffix = path.suffix.lower()
     if suffix == ".xlsx" and len(table) > LONGEST_SHEET:
         raise InputError(f"{path}: Excel holds {LONGEST_SHEET:,} rows: name a .csv file")

@@ -1,10 +1,12 @@
-"""The user's cache of what took long to compute, and the fingerprints that it is found by."""
+"""Computing nothing twice: the user's cache, a project's kept model, and their fingerprints."""
 
 import io
+import json
 import os
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -17,24 +19,30 @@ from platformdirs import user_cache_path
 from alqa.core.errors import InputError
 from alqa.core.files import md5
 from alqa.core.plugins import named_files
-from alqa.labelling.model.metadata import own_settings
+from alqa.labelling.messages import counted, log
+from alqa.labelling.model.metadata import ModelMetadata, own_settings
 from alqa.labelling.model.starting_model import Model
+from alqa.labelling.model.training import TrainedModel, Trainer
 from alqa.tasks.neural.activation_cache import STORE
 from alqa.tasks.neural.hub import model_files
 from alqa.versions import parts
 from alqa.versions.code import digest
-from alqa.versions.table import Part, code_of
+from alqa.versions.table import Part, code_of, declared_versions
 
 GIGABYTES = 5
 ENTRY_BYTES = 1_024
 """Roughly, what the database adds to an array."""
 FAILURES = (OSError, ValueError, EOFError, sqlite3.Error, diskcache.Timeout)
 """Of a disk that is full or read-only, or of a damaged cache. Each is a miss."""
-TRAINING = (
-    "alqa.loop.training",
-    "alqa.labelling.model.training",
-    "alqa.labelling.model.calibration",
+MEASURED_BYTES = 200_000_000
+"""Predictions have a store of their own, where a large pool's activations push nothing out."""
+OUTDATED = (
+    "warning: %s/ is of other labels or settings, or of an earlier alqa, so this command trains "
+    "again every time: run alqa train once"
 )
+
+Run = tuple[int, int]
+"""So many of the first labels, and a seed."""
 
 
 class BytesOnly(diskcache.Disk):
@@ -77,6 +85,11 @@ class Store:
                 if self.cache.volume() > self.limit:  # The one that made way was smaller.
                     self.cache.cull()
 
+    def version_of(self, code: Path) -> str:
+        """A cached array may have come from any learner, so each one's version counts."""
+        learners = (Part("learner", name, (code,)) for name in declared_versions()["learner"])
+        return digest(code_of(tuple(learners)))
+
     def use(self, key: str, array: np.ndarray) -> None:
         self.room -= 0 if key in self.used else array.nbytes + ENTRY_BYTES
         self.used.add(key)
@@ -102,7 +115,8 @@ def fingerprint(model: Model, *inputs: Any) -> str:
     task, experiment, learner = model.task, model.experiment, model.task.learner
     used = [
         parts.learner(task, learner.code, learner.encoder, learner.predictor),
-        Part("stage", "train", TRAINING),
+        Part("stage", "train", ("alqa.loop.training",)),
+        Part("labelling", "model", ("alqa.labelling.model.training",)),
         # The main metric chooses the threshold of abstaining, and nothing else.
         *([parts.metrics(task)] if task.predictor.may_abstain else []),
     ]
@@ -118,3 +132,48 @@ def fingerprint(model: Model, *inputs: Any) -> str:
     plain = [each.to_pydict() if isinstance(each, pa.Table) else each for each in inputs]
     _, versions, edits = code_of(tuple(used))
     return digest([versions, edits, files, weights, settings, plain])
+
+
+def predictions_after(
+    runs: Iterable[Run], trainer: Trainer, examples: pa.Table
+) -> dict[Run, list[str]]:
+    """If the trainer calibrates, a threshold of abstaining is chosen for each number of labels."""
+    model, labels = trainer.model, trainer.labels
+    inputs = examples.select(list(model.task.columns.inputs))
+    shared = fingerprint(model, inputs, trainer.calibrates, trainer.project.seed)
+    keys = {
+        (count, seed): digest([shared, labels[:count].to_pydict(), seed])
+        for count, seed in sorted(runs, key=lambda run: -run[0])
+    }
+    store = Store("measured", MEASURED_BYTES) if STORE.get() else None
+    cached = {run: store.get(key) for run, key in keys.items()} if store else {}
+    found = {run: json.loads(each.item()) for run, each in cached.items() if each is not None}
+    if not (new := [run for run in keys if run not in found]):
+        return found
+    trainers = {count: replace(trainer, labels=labels[:count]) for count, _ in new}
+    sizes = [count for count, _ in new] + [n for each in trainers.values() for n in each.fold_sizes]
+    with model.forecast(new[0][1], labels, sizes):
+        for count, seed in new:
+            own = trainers[count]
+            log.info(f"measuring the model of {counted(count, 'label')}, seed {seed}")
+            learner = model.trained(own.labels, seed)
+            calibration = own.calibration if own.calibrates else None
+            found[count, seed] = TrainedModel(model, learner, calibration).predictions(examples)
+            if store:
+                store.put(keys[count, seed], np.array(json.dumps(found[count, seed]).encode()))
+    return found
+
+
+def kept_or_trained(trainer: Trainer, replacing: bool = False) -> TrainedModel:
+    """The project's kept model, if it is that of these labels and settings, or else a new one."""
+    folder, model, seed = trainer.project.kept_model, trainer.model, trainer.project.seed
+    kept = ModelMetadata.of(folder)
+    if not (folder and kept.task):
+        return trainer.train()
+    if kept.fingerprint != fingerprint(model, trainer.labels, seed):
+        if len(trainer.labels) and not replacing:
+            log.warning(OUTDATED, folder)
+        return trainer.train()
+    log.info("%s is the model of these labels, so nothing is trained", folder)
+    model = model.starting_from(folder)
+    return TrainedModel(model, model.trained(trainer.labels[:0], seed), kept.calibration)

@@ -1,6 +1,9 @@
-"""A saved model's alqa.json: the settings and calibration that it is used with."""
+"""A saved model's alqa.json: its settings and calibration, and how others are laid over them."""
 
+import inspect
+import sys
 from contextlib import suppress
+from importlib.metadata import packages_distributions
 from pathlib import Path
 from typing import Any, Self
 
@@ -9,23 +12,18 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from alqa.core.errors import InputError
 from alqa.core.files import read_json
 from alqa.core.plugins import names_a_file
-from alqa.core.settings import Experiment, describe
+from alqa.core.settings import Experiment, describe, override
 from alqa.core.task import Task
 from alqa.labelling.messages import log
 from alqa.labelling.model.calibration import Calibration
-from alqa.labelling.model.learner import (
-    Settings,
-    is_same_learner,
-    learner_of,
-    name_of_learner,
-    overridden,
-    runs_users_code,
-)
 from alqa.tasks.catalogue import labelling_tasks
+
+Settings = dict[str, Any]
 
 METADATA_FILE = "alqa.json"
 KEPT_KEYS = ("training", "reading", "learner", "metric")
 """The settings that it holds besides a task's own. Others, such as a strategy, are never read."""
+NAMING_KEYS = ("use", "classifier")
 
 
 class ModelMetadata(BaseModel):
@@ -61,15 +59,15 @@ class ModelMetadata(BaseModel):
             raise InputError(f"{path}: unknown task '{saved.task}': use the alqa that saved it")
         return saved
 
-    @property
-    def columns(self) -> dict[str, str]:
-        """By role, as its labels named them."""
-        return self.settings.get("reading", {}).get("columns", {})
+    def borrowed(self, project: Settings) -> Settings:
+        """What it takes from a project: the metric, and where a user's learner is.
 
-    def start(self, folder: Path) -> str | None:
-        """The model that the one in this folder was trained from."""
-        name = self.started_from
-        return str(folder.resolve() / name) if name and name.startswith(".") else name
+        The learner keeps the options that it was saved with.
+        """
+        taken = {"metric": project["metric"]} if "metric" in project else {}
+        if runs_users_code(learner_of(self.settings)):
+            taken["learner"] = {k: v for k, v in learner_of(project).items() if k in NAMING_KEYS}
+        return taken
 
     def check_learner(self, given: Settings) -> None:
         """A model may come from anywhere, so it never names a user's code to run by itself."""
@@ -126,3 +124,41 @@ def file_of(model: str | Path) -> Path | None:
         if cached is not hub._CACHED_NO_EXIST:
             return Path(str(hub.hf_hub_download(name, METADATA_FILE, revision=revision or None)))
     return None
+
+
+def learner_of(settings: Settings) -> Settings:
+    """As keys and values, whether it is given so, by name or as a class. Empty if there is none."""
+    learner = settings.get("learner") or {}
+    learner = learner if isinstance(learner, dict) else {"use": learner}
+    if not isinstance(kind := learner.get("use"), type):
+        return learner
+    # A class is loaded anew from its file, which would run a script a second time.
+    if kind.__module__ == "__main__" or kind.__name__ not in vars(sys.modules[kind.__module__]):
+        raise InputError(f"learner {kind.__name__}: define it in a .py file, and import it")
+    return learner | {"use": f"{inspect.getfile(kind)}:{kind.__name__}"}
+
+
+def name_of_learner(learner: Settings) -> str:
+    return str(learner.get("classifier") or learner.get("use") or "")
+
+
+def is_same_learner(one: Settings, other: Settings) -> bool:
+    """A user's class goes by its own name, as its file may move."""
+    names = {name_of_learner(each).rpartition(":")[1:] for each in (one, other)}
+    return len(names) == 1
+
+
+def runs_users_code(learner: Settings) -> bool:
+    """Whether it is a class in a file, or a classifier from no installed package."""
+    if not (classifier := learner.get("classifier")):
+        return names_a_file(name_of_learner(learner))
+    package = str(classifier).partition(".")[0]
+    return package != "sklearn" and package not in packages_distributions()
+
+
+def overridden(settings: Settings, changes: Settings) -> Settings:
+    """`changes` over `settings`. The learner keeps its options unless they name another."""
+    old, new = learner_of(settings), learner_of(changes)
+    if not name_of_learner(new) or is_same_learner(old, new):
+        new = override(old, new)
+    return override(settings, changes) | ({"learner": new} if new else {})

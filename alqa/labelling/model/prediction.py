@@ -1,6 +1,7 @@
 """`alqa predict`: a model's answers and confidences, as columns beside a user's table."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -8,31 +9,114 @@ import pandas as pd
 import pyarrow as pa
 
 from alqa.analysis.baselines import label_texts
-from alqa.core.cells import MODEL
+from alqa.core.cells import MODEL, column_name
 from alqa.core.errors import InputError
 from alqa.core.examples import group_numbers
+from alqa.core.items import Issues, Item
 from alqa.core.predictor import Outputs
 from alqa.core.task import Task
 from alqa.labelling.base import BaseProject, test_examples
-from alqa.labelling.evaluation.risk_control import DECIMALS
 from alqa.labelling.evaluation.selective_prediction import (
-    Confidences,
+    DECIMALS,
+    Coverage,
     Guarantee,
-    TestConfidences,
+    TestRows,
     check_guarantee,
 )
-from alqa.labelling.io.prediction_input import PredictionInput
-from alqa.labelling.io.sources import DataSource, name_of
-from alqa.labelling.messages import warn_if_constant
-from alqa.labelling.model.saving import kept_or_trained, warn_of_no_calibration
+from alqa.labelling.io.bilingual import table_attrs
+from alqa.labelling.io.documents import DocumentItem, SearchItem
+from alqa.labelling.io.ids import BATCH_COLUMN, free_column
+from alqa.labelling.io.sources import DataSource, name_of, read_items
+from alqa.labelling.io.tables import Cells, columns_used, own_rows
+from alqa.labelling.messages import counted, log, warn_if_constant
+from alqa.labelling.model.cache import kept_or_trained
+from alqa.labelling.model.saving import warn_of_no_calibration
 from alqa.labelling.model.training import TrainedModel, Trainer
+
+KEPT_AS = "input_"
+"""Goes before the name of an input's column that a new one has too."""
+
+
+class PredictionInput:
+    """`rows` has each item's position in the `frame`, where other rows may have given no item."""
+
+    def __init__(self, data: DataSource, task: Task, issues: Issues) -> None:
+        earlier = len(issues.faults)
+        self.items = list(read_items(data, task, issues, inputs_only=True))
+        self.attrs = table_attrs(task, data)
+        if issues.fatal or not (rows := own_rows(data, task)):
+            self.frame = frame_of(cells_of(each, task).items() for each in self.items)
+            self.rows = list(range(len(self.items)))
+            return
+        # A row with an empty text is no fault here, as it stays in the table.
+        for fault in filter(issues.empty.get, issues.faults[earlier:]):
+            issues.faults.remove(fault)
+            issues.notes.append(f"{issues.empty[fault]} is empty, so it gets no prediction")
+        found = list(rows)
+        self.frame = data if isinstance(data, pd.DataFrame) else frame_of(c for _, c in found)
+        numbers = {place: number for number, (place, _) in enumerate(found)}
+        self.rows = [numbers[each.place] for each in self.items]
+        if task.languages and self.rows:
+            self.attrs["columns"] = columns_used(dict(found[self.rows[0]][1]), data, task)
+
+    def places(self, offsets: np.ndarray) -> dict[str, pd.Series]:
+        """Columns that say where a value is, from its (N, 2) offsets in the items' texts."""
+        starts, ends = offsets.T
+        found = {
+            "offset_start": pd.Series(starts, dtype="Int64"),
+            "offset_end": pd.Series(ends, dtype="Int64"),
+        }
+        spans = zip(self.items, offsets.tolist(), strict=True)
+        if where := [i.where(*at) for i, at in spans if isinstance(i, DocumentItem | SearchItem)]:
+            files, places = (pd.Series(each, dtype=str) for each in zip(*where, strict=True))
+            is_search = isinstance(self.items[0], SearchItem)
+            # A search's text is several passages, in which an offset tells nobody anything.
+            return ({"file": files} if is_search else found) | {"place": places}
+        return found
+
+    def aligned(self, columns: pd.DataFrame) -> pd.DataFrame:
+        """From a row for each item to one for each row of the table."""
+        return columns.set_axis(self.rows).reindex(range(len(self.frame)))
+
+    def beside(self, added: pd.DataFrame, report: list[str], **attrs: Any) -> pd.DataFrame:
+        # With its tag, a project would read the table as one more labeller's copy of a batch.
+        frame, new = self.frame, {*map(column_name, added), BATCH_COLUMN}
+        clashing = (name for name in frame if column_name(str(name)) in new)
+        names = {name: free_column(str(name), [*new, *frame], KEPT_AS) for name in clashing}
+        for name, kept in names.items():
+            log.info("the column '%s' is kept as '%s'", name, kept)
+        table = pd.concat([frame.rename(columns=names), added.set_axis(frame.index)], axis=1)
+        table.attrs = self.attrs | {"report": "\n".join(report)} | attrs
+        return table
+
+
+def frame_of(rows: Iterable[Cells]) -> pd.DataFrame:
+    """A name that a row repeats gets a column for each time."""
+    keyed: list[dict[tuple[Any, int], Any]] = []
+    for cells in rows:
+        seen, row = Counter[Any](), {}
+        for name, value in cells:
+            row[name, seen[name]] = value
+            seen[name] += 1
+        keyed.append(row)
+    keys = list(dict.fromkeys(key for row in keyed for key in row))
+    values = [[row.get(key) for key in keys] for row in keyed]
+    return pd.DataFrame(values, columns=[name for name, _ in keys], dtype=object)
+
+
+def cells_of(item: Item, task: Task) -> dict[str, Any]:
+    """Of an item that stands in no table. A document is named, and not quoted."""
+    if not isinstance(item, DocumentItem | SearchItem):
+        return {"id": item.id, **item.inputs}
+    asked = {name: each for name, each in item.inputs.items() if name != task.context}
+    return ({"file": item.document.file} if isinstance(item, DocumentItem) else {}) | asked
 
 
 def predict_table(project: BaseProject, data: DataSource, accuracy: float | None) -> pd.DataFrame:
     ledger = project.ledger()
     if accuracy is not None:
         check_guarantee(accuracy, ledger.task, bool(project.held_out))
-    given = PredictionInput.read(data, ledger.task, ledger.issues)
+    given = PredictionInput(data, ledger.task, ledger.issues)
     if accuracy is None:
         ledger.report_problems()
     test = ledger.table([]) if accuracy is None else test_examples(project.held_out, ledger)
@@ -40,7 +124,13 @@ def predict_table(project: BaseProject, data: DataSource, accuracy: float | None
         raise InputError(f"{name_of(data)}: every text is empty: check that it is the right file")
     trainer = Trainer.of(project, ledger, calibrates=True)
     model, examples = trainer.model, ledger.table(given.items)
-    check_fit_for_use(trainer, test)
+    if fault := model.untrained_fault(trainer.labels):
+        raise InputError(f"{fault}: give --labels, or a --model that alqa train saved")
+    if learnt := trainer.learnt_before(test).sum():
+        raise InputError(
+            f"model '{model.experiment.model}' was trained on {learnt:,} of the {len(test):,} test "
+            "rows, so they can promise nothing: give --held-out a draw from alqa hold-out"
+        )
     model.warn_of_unfair(test)
     # A context may be a whole document, and the first few show the language.
     model.warn_of_losses(examples[:100] if model.task.context else examples, name_of(data))
@@ -54,26 +144,13 @@ def predict_table(project: BaseProject, data: DataSource, accuracy: float | None
     added = given.aligned(output_columns(outputs, given, model.task).assign(**flaws))
     report = list(flaw_counts(flaws))
     if accuracy is None:
-        return given.beside(added, report="\n".join(report))
+        return given.beside(added, report)
     groups = pd.factorize(np.array([ledger.group_of(item) for item in given.items], object))[0]
     tested, unread = test_rows(trained, test), len(added) - len(examples)
-    guarantee = Guarantee.of(accuracy, tested, Confidences(confidence(outputs), groups), unread)
+    guarantee = Guarantee(accuracy, tested, Coverage(confidence(outputs), groups), unread)
     added["review"] = guarantee.review(added["confidence"].to_numpy())
     report += [str(tested), guarantee.report]
-    return given.beside(
-        added, report="\n".join(report), threshold=guarantee.threshold, saved=guarantee.saved
-    )
-
-
-def check_fit_for_use(trainer: Trainer, test: pa.Table) -> None:
-    model = trainer.model
-    if fault := model.untrained_fault(trainer.labels):
-        raise InputError(f"{fault}: give --labels, or a --model that alqa train saved")
-    if learnt := trainer.learnt_before(test).sum():
-        raise InputError(
-            f"model '{model.experiment.model}' was trained on {learnt:,} of the {len(test):,} test "
-            "rows, so they can promise nothing: give --held-out a draw from alqa hold-out"
-        )
+    return given.beside(added, report, threshold=guarantee.threshold, saved=guarantee.saved)
 
 
 def confidence(outputs: Outputs) -> np.ndarray:
@@ -94,9 +171,9 @@ def output_columns(outputs: Outputs, given: PredictionInput, task: Task) -> pd.D
     return pd.DataFrame(found | {"confidence": confidence(outputs)})
 
 
-def test_rows(trained: TrainedModel, test: pa.Table) -> TestConfidences:
+def test_rows(trained: TrainedModel, test: pa.Table) -> TestRows:
     task, outputs = trained.model.task, trained.outputs(test)
-    return TestConfidences(
+    return TestRows(
         confidence(outputs),
         group_numbers(test, task.grouping),
         task.predictor.credit(test, outputs.values).prod(axis=1),
@@ -106,4 +183,5 @@ def test_rows(trained: TrainedModel, test: pa.Table) -> TestConfidences:
 
 def flaw_counts(flaws: dict[str, np.ndarray]) -> Iterator[str]:
     for name, flawed in flaws.items():
-        yield f"{flawed.sum():,} of {len(flawed):,} outputs have a {name.replace('_', ' ')}."
+        outputs = counted(len(flawed), "output has", "outputs have")
+        yield f"{flawed.sum():,} of {outputs} a {name.replace('_', ' ')}."

@@ -16,23 +16,12 @@ from alqa.core.files import remove, write_json
 from alqa.core.task import Task
 from alqa.labelling.base import BaseProject
 from alqa.labelling.messages import FEW_GROUPS, log
-from alqa.labelling.model.cache import fingerprint
+from alqa.labelling.model.cache import fingerprint, kept_or_trained
 from alqa.labelling.model.calibration import Calibration
 from alqa.labelling.model.metadata import METADATA_FILE, ModelMetadata, own_settings
-from alqa.labelling.model.training import TrainedModel, Trainer
+from alqa.labelling.model.training import Trainer
 
 CARD_MARK = "Saved by `alqa train`"
-
-
-def kept_or_trained(trainer: Trainer) -> TrainedModel:
-    """The project's kept model, if it is that of these labels and settings, or else a new one."""
-    folder, model, seed = trainer.project.kept_model, trainer.model, trainer.project.seed
-    kept = ModelMetadata.of(folder)
-    if not (folder and kept.task and kept.fingerprint == fingerprint(model, trainer.labels, seed)):
-        return trainer.train()
-    log.info("%s is the model of these labels, so nothing is trained", folder)
-    model = model.starting_from(folder)
-    return TrainedModel(model, model.trained(trainer.labels[:0], seed), kept.calibration)
 
 
 def warn_of_no_calibration(task: Task) -> None:
@@ -50,7 +39,8 @@ def save_model(project: BaseProject, folder: Path, force: bool, calibrate: bool)
     trainer = Trainer.of(project, ledger, calibrate)
     model, labels = trainer.model, trainer.labels
     # A learner that is quick simply trains again.
-    trained = trainer.train() if model.task.learner.one_job else kept_or_trained(trainer)
+    is_quick = model.task.learner.one_job
+    trained = trainer.train() if is_quick else kept_or_trained(trainer, replacing=True)
     start = model.experiment.model
     if calibrate and not trained.calibration:
         warn_of_no_calibration(model.task)

@@ -1,9 +1,11 @@
 """A project's starting model, which trains learners on labels and predicts with them."""
 
 from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from time import monotonic
 from typing import TypeVar
 
 import numpy as np
@@ -21,9 +23,14 @@ from alqa.loop.round import Round
 from alqa.loop.scoring import parts_of
 from alqa.loop.training import StartingModel, train
 from alqa.tasks.catalogue import task_of
+from alqa.tasks.neural.activation_cache import STORE
 from alqa.tasks.neural.hub import folder_of
+from alqa.tasks.neural.progress import Listener, following
 
 Result = TypeVar("Result")
+WORTH_SAYING = 20
+"""Seconds."""
+TIMED_SECONDS, TIMED_UPDATES = 2, 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +49,7 @@ class Model:
 
     experiment: Experiment
     _untrained: dict[int, Learner] = field(default_factory=dict, init=False)
-    """By seed, until a training takes it."""
+    """By seed, until a training takes it and so spares itself a loading."""
 
     @classmethod
     def for_labels(cls, experiment: Experiment, labels: pa.Table) -> "Model":
@@ -82,18 +89,21 @@ class Model:
         """The first so many examples count as labelled."""
         return Round(self.experiment, examples, np.arange(labelled), seed, number, self.encode)
 
-    def untrained(self, seed: int) -> Learner:
-        """Only to be used before the next training, which spares itself a loading with it."""
-        if seed not in self._untrained:
-            self.encode  # noqa: B018  (It refuses a model that cannot serve.)
-            self._untrained[seed] = StartingModel(self.task, self.base, seed).load()
-        return self._untrained[seed]
-
     def trained(self, examples: pa.Table, seed: int, labelled: int | None = None) -> Learner:
         """As in a study's round 1. With no labels it is the starting model as it is."""
         this = self.round_on(examples, len(examples) if labelled is None else labelled, seed)
         start = LoadedModel(this.task, self.base, seed, learner=self._untrained.pop(seed, None))
         return train(this, start)
+
+    def forecast(self, seed: int, labels: pa.Table, sizes: list[int]) -> AbstractContextManager:
+        """Around trainings on so many of the labels each, the largest first: says their time."""
+        sizes, training = [size for size in sizes if size], self.experiment.training
+        if sizes and training.top_layers and self.task.learner.caches_frozen_layers and STORE.get():
+            # The frozen layers run once. Within the first updates, they would falsify their pace.
+            self.encode  # noqa: B018  (It refuses a model that cannot serve.)
+            self._untrained[seed] = StartingModel(self.task, self.base, seed).load()
+            self.predictions(self._untrained[seed], labels[: sizes[0]])
+        return following(timer(sizes, training.min_updates))
 
     def in_parts(
         self, read: Callable[[pa.Table], Result], examples: pa.Table
@@ -111,11 +121,7 @@ class Model:
         rows, outputs = zip(*parts, strict=True)
         return Outputs.joined(list(outputs), list(rows))
 
-    def predictions(self, learner: Learner, examples: pa.Table, threshold: float = 0) -> list[str]:
-        """`threshold` is that of abstaining."""
-        if threshold:
-            values = self.outputs(learner, examples).abstaining(threshold).values
-            return self.task.predictor.predictions(values)
+    def predictions(self, learner: Learner, examples: pa.Table) -> list[str]:
         found = np.empty(len(examples), object)
         for rows, predictions in self.in_parts(learner.predict, examples):
             found[rows] = predictions
@@ -146,3 +152,21 @@ class Model:
             counts = survey.survey(self.encode(examples), self.base)
             for line in survey.warnings(counts, where, trained):
                 log.warning("warning: %s", line)
+
+
+def timer(sizes: list[int], min_updates: int) -> Listener:
+    """Says a rough time for the trainings, from the pace of their first updates."""
+    started, is_said = 0.0, False
+
+    def on_update(done: int, total: int) -> None:
+        nonlocal started, is_said
+        if done == 1:  # The first update also sets things up.
+            started = monotonic()
+        elif not is_said and done >= TIMED_UPDATES and monotonic() - started >= TIMED_SECONDS:
+            updates = sum(max(total * size / sizes[0], min_updates) for size in sizes)
+            left, is_said = (updates - done) * (monotonic() - started) / (done - 1), True
+            if left >= WORTH_SAYING:
+                time = f"{round(left, -1):.0f} seconds" if left < 95 else f"{left / 60:.0f} minutes"
+                log.info(f"training will take about {time}")
+
+    return on_update

@@ -16,7 +16,6 @@ from alqa.labelling.base import BaseProject, training_labels
 from alqa.labelling.io.ids import hash_of
 from alqa.labelling.messages import FEW_GROUPS
 from alqa.labelling.model.calibration import Calibration
-from alqa.labelling.model.forecast import forecast
 from alqa.labelling.model.starting_model import Model
 
 FOLDS = 3
@@ -35,8 +34,9 @@ class TrainedModel:
         return self.calibration(outputs) if self.calibration else outputs.abstaining(0)
 
     def predictions(self, examples: pa.Table) -> list[str]:
-        threshold = self.calibration.threshold if self.calibration else 0
-        return self.model.predictions(self.learner, examples, threshold)
+        if self.calibration and self.calibration.threshold:
+            return self.model.task.predictor.predictions(self.outputs(examples).values)
+        return self.model.predictions(self.learner, examples)
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,7 +103,7 @@ class Trainer:
 
     def train(self) -> TrainedModel:
         seed = self.project.seed
-        with forecast(self.model, seed, self.labels, [len(self.labels), *self.fold_sizes]):
+        with self.model.forecast(seed, self.labels, [len(self.labels), *self.fold_sizes]):
             return TrainedModel(self.model, self.model.trained(self.labels, seed), self.calibration)
 
 

@@ -1,8 +1,12 @@
-"""Long texts are labelled a passage at a time. This tracks which passages each has left."""
+"""Long texts are labelled a passage at a time.
 
-from collections.abc import Callable, Iterator, Sequence
+This tracks which passages each has left, and joins those of a test set into whole documents again.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import accumulate
 from pkgutil import resolve_name
 
 import numpy as np
@@ -11,13 +15,18 @@ import pandas as pd
 from alqa.core.extraction import Extraction, PassageId
 from alqa.core.items import Item, Unlabelled
 from alqa.core.task import Task
-from alqa.data.documents.passages import PASSAGE_LENGTH, Document, Passage
+from alqa.data.documents.passages import BETWEEN_PASSAGES, PASSAGE_LENGTH, Document, Passage
 from alqa.labelling.io.documents import DocumentItem, SearchItem
-from alqa.labelling.io.ids import free_column, hash_of
-from alqa.labelling.io.sources import key_of
+from alqa.labelling.io.ids import free_column, hash_of, key_of
+from alqa.labelling.messages import counted, log
 
 WHOLE_UP_TO = 2
 """A text of up to so many passages' length is offered as it is."""
+UNDECIDED = (
+    "warning: the test set leaves out %s with a value missing and a passage not labelled: to say "
+    "that a document does not hold the value, label every passage"
+)
+LONE = "warning: the test set has %s, scored apart from the document: draw one with hold-out"
 
 
 @dataclass(frozen=True, slots=True)
@@ -156,3 +165,47 @@ class PassageIndex:
         files, places = zip(*map(self.where, batch["id"]), strict=True)
         for name, values in {"file": files, "place": places}.items() if any(files) else ():
             batch[free_column(name, batch, "alqa_")] = values
+
+
+def whole_labels(labelled: Iterable[Item], index: PassageIndex) -> list[Item]:
+    """A test set's items, with the passages of each document that it lists in full as one."""
+    whole: dict[tuple[str, str], Item | None] = {}
+    undecided = 0
+    for name, offered in index.offered.items():
+        items = [item for _, item in offered]
+        if index.extraction and (passages := in_order(items)):
+            whole[name] = rejoined(passages, str(index.task.context), index.extraction)
+            is_skipped = any(item.label is Unlabelled.SKIPPED for item in items)
+            undecided += not whole[name] and not is_skipped
+    marks = ((item, PassageId.of(item.id)) for item in labelled)
+    others = [item for item, passage_id in marks if not passage_id or passage_id.whole not in whole]
+    if undecided:
+        log.warning(UNDECIDED, counted(undecided, "document"))
+    if lone := sum(bool(PassageId.of(item.id)) for item in others):
+        log.warning(LONE, counted(lone, "single passage"))
+    return [*others, *filter(None, whole.values())]
+
+
+def in_order(items: list[Item]) -> list[Item] | None:
+    """Each passage once, with its label if a copy has one. None unless all are there."""
+    by_number: dict[int, Item] = {}
+    total = 0
+    for item in sorted(items, key=lambda item: item.label is Unlabelled.PENDING):
+        if passage_id := PassageId.of(item.id):
+            by_number.setdefault(passage_id.number, item)
+            total = passage_id.total
+    return [by_number[n] for n in sorted(by_number)] if len(by_number) == total else None
+
+
+def rejoined(passages: list[Item], column: str, extraction: Extraction) -> Item | None:
+    """None unless every value is found, or every passage has a label."""
+    texts = [each.inputs[column] for each in passages]
+    starts = accumulate((len(text) + len(BETWEEN_PASSAGES) for text in texts[:-1]), initial=0)
+    found = zip(starts, passages, strict=True)
+    labels = {start: each.label for start, each in found if isinstance(each.label, dict)}
+    label = extraction.joined(labels)
+    if len(labels) < len(passages) and not all(extraction.found(label)):
+        return None
+    first, passage_id = passages[0], PassageId.of(passages[0].id)
+    inputs = first.inputs | {column: BETWEEN_PASSAGES.join(texts)}
+    return Item(first.place, passage_id and passage_id.item, inputs, label)

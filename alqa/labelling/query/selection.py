@@ -23,10 +23,10 @@ from alqa.core.task import Task
 from alqa.labelling.annotations.ledger import Ledger
 from alqa.labelling.base import BaseProject, training_labels
 from alqa.labelling.io.bilingual import table_attrs
-from alqa.labelling.io.extra_columns import ExtraColumns
-from alqa.labelling.io.sources import DataSource, key_of, name_of, read_items
-from alqa.labelling.messages import log, warn_of_few
-from alqa.labelling.model.forecast import forecast
+from alqa.labelling.io.extra_columns import with_extra_columns
+from alqa.labelling.io.ids import key_of
+from alqa.labelling.io.sources import DataSource, name_of, read_items
+from alqa.labelling.messages import counted, log, warn_of_few
 from alqa.labelling.model.starting_model import Model
 from alqa.labelling.query.passages import SplitDocument
 from alqa.loop.checks import check_arms
@@ -34,7 +34,6 @@ from alqa.loop.round import Round
 from alqa.loop.rounds import next_batch
 from alqa.loop.selection import Selector
 from alqa.strategies.catalogue import find_strategy
-from alqa.strategies.machinery.picker import Selection
 
 FALLBACKS = ("margin", "least_confidence", "random")
 CHARACTERS_AT_ONCE = 100_000
@@ -49,8 +48,10 @@ def selection_experiment(
     candidates: int | None,
     unit: str,
 ) -> Experiment:
-    keys: dict[str, Any] = {"budget": {"batch": size, "unit": unit}, "filters": filter}
-    keys["strategies"] = variant_of(strategy or default_strategy(project.task))
+    if isinstance(strategy := strategy or default_strategy(project.task), str):
+        # In a study the name is a folder's, which a path to a user's own function cannot be.
+        strategy = {"name": "own" if ".py" in strategy else strategy, "use": strategy}
+    keys = {"budget": {"batch": size, "unit": unit}, "filters": filter, "strategies": strategy}
     keys |= {} if candidates is None else {"scoring": {"candidates": candidates}}
     experiment = project.experiment(**keys)
     if experiment.strategies[0].use == FULL:
@@ -70,17 +71,10 @@ def default_strategy(task: Task) -> str:
     return RECOMMENDED if name == task.recommended else name
 
 
-def variant_of(strategy: str | dict[str, Any]) -> dict[str, Any]:
-    """In a study the name is a folder's, which a path to a user's own function cannot be."""
-    if isinstance(strategy, dict):
-        return strategy
-    return {"name": "own" if ".py" in strategy else strategy, "use": strategy}
-
-
 def pick_batch(project: BaseProject, experiment: Experiment, pool: DataSource) -> pd.DataFrame:
     selector = Selector(experiment.strategies[0], experiment.filters[0])
     ledger = project.ledger(experiment, pool)
-    unlabelled, others = open_pool(pool, ledger, ledger.held_out)
+    unlabelled = open_pool(pool, ledger, ledger.held_out)
 
     labels = training_labels(ledger)
     # Pending items will be labelled, so a batch should differ from them too.
@@ -88,34 +82,41 @@ def pick_batch(project: BaseProject, experiment: Experiment, pool: DataSource) -
     everything = pa.concat_tables([known, unlabelled])
     model = Model.for_labels(experiment, labels)
     model.warn_if_untrained(labels)
-    with forecast(model, project.seed, labels, [len(labels)]):
+    with model.forecast(project.seed, labels, [len(labels)]):
         learner = model.trained(everything, project.seed, labelled=len(labels))
     this = model.round_on(everything, len(known), project.seed, 1 + len(project.labels))
     # One growing file of labels keeps the round's number, but not the count.
     this = replace(this, salt=len(ledger.taken))
-    this, picks = pick_passages(this, learner, selector, ledger)
+    if selector.needs(this.task) - {"ids"}:
+        this = with_best_passages(this, this.candidates, learner, ledger)
+        picks = next_batch(this, learner, selector)
+    else:  # Picks that depend on no text spare the model all other documents.
+        picks = next_batch(this, learner, selector)
+        this = with_best_passages(this, picks.rows, learner, ledger)
     if filled_up := picks.columns["filter_ran_out"].sum():
-        message = "warning: %s ran out of groups: %s items repeat one"
-        log.warning(message, selector.filter, filled_up)
+        items = counted(filled_up, "item repeats", "items repeat")
+        log.warning("warning: %s ran out of groups: %s one", selector.filter, items)
     picked = take(this.pool, picks.rows)
     model.warn_of_losses(picked, "the batch")
     answers = this.task.model_columns(model.predictions(learner, picked))
     batch = blank_batch(picked, ledger, known_labels(project, ledger))
-    return others.beside(batch.assign(score=picks.columns["score"], **answers))
+    return with_extra_columns(batch.assign(score=picks.columns["score"], **answers), pool, ledger)
 
 
 def draw_test_set(project: BaseProject, pool: DataSource, size: int) -> pd.DataFrame:
     experiment = project.experiment(budget={"batch": size})
     ledger = project.ledger(experiment, pool)
     used = [*ledger.labelled.values(), *ledger.pending.values()]
-    unlabelled, others = open_pool(pool, ledger, used)
+    unlabelled = open_pool(pool, ledger, used)
     groups = group_numbers(unlabelled, ledger.task.grouping)
     rng = np.random.default_rng(project.seed)
     order = np.lexsort((rng.random(len(groups)), rng.permutation(groups.max() + 1)[groups]))
     warn_of_few(len(set(groups[order[:size]])), ledger.task)
     drawn = take(unlabelled, order[:size]).to_pylist()
     whole = ledger.table(ledger.passage_index.in_full(drawn))
-    return others.beside(blank_batch(whole, ledger, known_labels(project, ledger)))
+    return with_extra_columns(
+        blank_batch(whole, ledger, known_labels(project, ledger)), pool, ledger
+    )
 
 
 def known_labels(project: BaseProject, ledger: Ledger) -> Iterator[Item]:
@@ -140,33 +141,17 @@ def blank_batch(batch: pa.Table, ledger: Ledger, known: Iterable[Item]) -> pd.Da
     return frame
 
 
-def open_pool(
-    pool: DataSource, ledger: Ledger, closed_groups: list[Item]
-) -> tuple[pa.Table, ExtraColumns]:
+def open_pool(pool: DataSource, ledger: Ledger, closed_groups: list[Item]) -> pa.Table:
     """The items that may be offered, which must be enough for the batch."""
-    others, budget = ExtraColumns(pool, ledger.task), ledger.task.experiment.budget
-    unlabelled = ledger.table(others.noting(ledger.open_items(pool, closed_groups)))
+    unlabelled = ledger.table(ledger.open_items(pool, closed_groups))
     ledger.report_problems()
-    columns, size = ledger.task.columns, budget.size(1)
+    columns, budget = ledger.task.columns, ledger.task.experiment.budget
     left = int(count_words(unlabelled, columns).sum()) if budget.in_words else len(unlabelled)
-    if left < size:
-        raise InputError(
-            f"{name_of(pool)}: only {left:,} {budget.unit} are left to offer, "
-            f"not {size:,}: lower the size, or widen the pool"
-        )
-    return unlabelled, others
-
-
-def pick_passages(
-    this: Round, learner: Learner, selector: Selector, ledger: Ledger
-) -> tuple[Round, Selection]:
-    """The picks, and the round whose pool holds the passages that they mean."""
-    if selector.needs(this.task) - {"ids"}:
-        this = with_best_passages(this, this.candidates, learner, ledger)
-        return this, next_batch(this, learner, selector)
-    # Picks that depend on no text spare the model all other documents.
-    picks = next_batch(this, learner, selector)
-    return with_best_passages(this, picks.rows, learner, ledger), picks
+    if left < (size := budget.size(1)):
+        only = counted(left, f"{budget.unit[:-1]} is", f"{budget.unit} are")
+        fix = "lower the size, or widen the pool"
+        raise InputError(f"{name_of(pool)}: only {only} left to offer, not {size:,}: {fix}")
+    return unlabelled
 
 
 def with_best_passages(this: Round, rows: np.ndarray, learner: Learner, ledger: Ledger) -> Round:

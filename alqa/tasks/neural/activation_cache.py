@@ -1,10 +1,11 @@
 """What frozen layers made of a text, kept on disk from one labelling command to the next.
 
-An array is found by a digest of the weights, code and tokens that gave it, so none is ever stale,
-and any can be deleted at any time.
+An array is found by a digest of the weights, the code's version and the tokens that gave it, so
+none is ever stale, and any can be deleted at any time.
 """
 
 import hashlib
+import inspect
 from collections.abc import Callable, Iterable, Sequence
 from contextvars import ContextVar
 from functools import cached_property
@@ -19,6 +20,9 @@ class ArrayStore(Protocol):
     def get(self, key: str) -> np.ndarray | None: ...
 
     def put(self, key: str, array: np.ndarray) -> None: ...
+
+    def version_of(self, code: Path) -> str:
+        """Of a source file and what it imports. An upgrade that computes the same keeps it."""
 
 
 STORE: ContextVar[ArrayStore | None] = ContextVar("store", default=None)
@@ -40,8 +44,6 @@ class ActivationCache:
         libraries = version("torch"), version("transformers"), self._weights[0].device.type
         digest = hashlib.sha256(repr((self._purpose, libraries)).encode())
         digest.update(self._config.to_json_string().encode())
-        for code in sorted(Path(__file__).parents[1].rglob("*.py")):
-            digest.update(code.read_bytes())
         for weight in self._weights:
             digest.update(weight.detach().cpu().contiguous().numpy())
         return digest.hexdigest()
@@ -55,7 +57,8 @@ class ActivationCache:
         """An array for each row of `tokens`. `compute` gives those of the rows not on disk."""
         if not (store := STORE.get()):
             return list(compute(list(range(len(tokens)))))
-        prefix = f"{self._digest} {precision}".encode()
+        code = store.version_of(Path(inspect.getfile(compute)))
+        prefix = f"{self._digest} {code} {precision}".encode()
         keys = [
             hashlib.sha256(prefix + row.astype(np.int64).tobytes()).hexdigest()[:32]
             for row in tokens

@@ -8,8 +8,13 @@ from scipy.special import expit, logit
 from sklearn.linear_model import LogisticRegression
 
 from alqa.core.predictor import Outputs
-from alqa.labelling.evaluation import selective_prediction
-from alqa.labelling.evaluation.risk_control import Coverage, fewest_rows, p_values
+from alqa.labelling.evaluation.selective_prediction import (
+    Coverage,
+    Guarantee,
+    fewest_rows,
+    p_values,
+)
+from alqa.labelling.evaluation.selective_prediction import TestRows as Rows
 from alqa.labelling.model.calibration import Calibration, PlattScaling
 from alqa.labelling.model.training import folds_of
 from benchmarks.predictions import FOLDER
@@ -31,20 +36,20 @@ def test_it_takes_59_right_rows_to_promise_95_percent():
 
 
 def test_the_rows_of_a_group_count_for_less():
-    assert Coverage.of(np.ones(4), np.array([0, 0, 0, 1])).effective[-1] == 4**2 / (3**2 + 1**2)
+    assert Coverage(np.ones(4), np.array([0, 0, 0, 1])).effective[-1] == 4**2 / (3**2 + 1**2)
 
 
 def test_the_report_says_what_is_saved_and_how_rows_with_a_value_fare():
     confidence, right = np.repeat([0.9, 0.4], 200), np.r_[np.ones(200), np.zeros(200)]
     has_value = np.arange(400) % 4 == 0
-    test = selective_prediction.TestConfidences(confidence, np.arange(400), right, has_value)
-    file = selective_prediction.Confidences(np.repeat([0.95, 0.2], [750, 250]), np.arange(1_000))
-    made = selective_prediction.Guarantee.of(0.95, test, file)
+    test = Rows(confidence, np.arange(400), right, has_value)
+    file = Coverage(np.repeat([0.95, 0.2], [750, 250]), np.arange(1_000))
+    made = Guarantee(0.95, test, file)
     assert made.saved == 0.75 and list(made.review(np.array([0.9, 0.4, np.nan]))) == [0, 1, 1]
     assert "Review 250 of 1,000 rows, which saves 75%" in made.report
     assert "200 of 200 (100.0%) are right; of those that hold a value, 50 of 50" in made.report
-    wrong = selective_prediction.TestConfidences(confidence, np.arange(400), 1 - right, has_value)
-    assert "The model errs too often" in selective_prediction.Guarantee.of(0.95, wrong, file).report
+    wrong = Rows(confidence, np.arange(400), 1 - right, has_value)
+    assert "The model errs too often" in Guarantee(0.95, wrong, file).report
 
 
 def test_the_promise_holds_where_accuracy_is_just_below_it():

@@ -19,7 +19,7 @@ from alqa.labelling.evaluation.stopping import Stability
 from alqa.labelling.folder.annotations import Annotations
 from alqa.labelling.folder.config import ProjectConfig
 from alqa.labelling.folder.disagreements import list_conflicts
-from alqa.labelling.folder.status import status_of
+from alqa.labelling.folder.status import Status
 from tests.labelling.support import fill, refusal, rows_in, write_csv
 
 SHEET = "batches/disagreements.xlsx"
@@ -45,7 +45,7 @@ def edit_plan(lines):
 
 
 def items():
-    return status_of(ProjectConfig.read()).items.set_index("items").T.to_dict()
+    return Status(ProjectConfig.read()).items.set_index("items").T.to_dict()
 
 
 def labels_of(origins):
@@ -92,7 +92,7 @@ def test_nothing_is_offered_twice_whatever_happens_to_the_files(tmp_path, monkey
     alqa("status")
     assert "Fill in first.csv, batches/batch-2.xlsx." in capsys.readouterr().out
     Path("batches/batch-2.xlsx").unlink()
-    assert status_of(ProjectConfig.read()).left == 17
+    assert Status(ProjectConfig.read()).left == 17
 
 
 @pytest.mark.parametrize(
@@ -116,7 +116,7 @@ def test_no_batch_goes_unread_in_silence(caplog):
     batch[:0].to_excel("batches/emptied.xlsx")
     Path("notes.txt").write_text("Keep the column alqa_batch, please.")
     caplog.clear()
-    assert list(status_of(ProjectConfig.read()).files.file) == ["batches/test.xlsx"]
+    assert list(Status(ProjectConfig.read()).files.file) == ["batches/test.xlsx"]
     assert [line for line in caplog.messages if line.startswith("warning")] == [
         "warning: cut short.xlsx is not read, as it is damaged or has a password",
         "warning: macros.xlsm is not read: save it as .xlsx or .csv",
@@ -157,7 +157,7 @@ def test_predictions_for_a_batch_are_no_copy_of_it():
     fill("batches/batch-1.xlsx", lambda row: "red")
     alqa("predict batches/batch-1.xlsx --out look.csv")
     assert rows_in("look.csv")[0]["input_alqa_batch"] == "batch 1"
-    assert list(status_of(ProjectConfig.read()).files.file) == ["batches/batch-1.xlsx"]
+    assert list(Status(ProjectConfig.read()).files.file) == ["batches/batch-1.xlsx"]
 
 
 def test_an_export_of_label_studio_is_found_under_any_name():
@@ -166,7 +166,7 @@ def test_an_export_of_label_studio_is_found_under_any_name():
     done = [task | {"id": n, "annotations": [{"result": []}]} for n, task in enumerate(tasks, 1)]
     Path("project-1-at-noon.json").write_text(json.dumps(done))
     assert items()["test set"]["labelled"] == 2
-    assert not any("Fill in" in step for step in status_of(ProjectConfig.read()).steps)
+    assert not any("Fill in" in step for step in Status(ProjectConfig.read()).steps)
 
 
 def test_documents_that_share_a_passage_are_each_tested_whole():
@@ -178,9 +178,9 @@ def test_documents_that_share_a_passage_are_each_tested_whole():
     alqa("init letters --questions asked.yaml --passage-length 200 --force")
     alqa("next --size 2")
     fill("batches/test.xlsx", lambda row: {"nothing_here": "x"})
-    project = Annotations.read(ProjectConfig.read()).project()
+    project = Annotations(ProjectConfig.read()).project()
     assert len(base.test_examples(project.held_out, project.ledger(project.experiment()))) == 2
-    assert status_of(ProjectConfig.read()).left == 1
+    assert Status(ProjectConfig.read()).left == 1
 
 
 def test_translators_files_go_by_their_names():
@@ -190,7 +190,7 @@ def test_translators_files_go_by_their_names():
     alqa("next --size 2 --annotators ann,bob --overlap 1")
     own = Path("batches/test-ann.po")
     own.write_text(own.read_text().replace('."\nmsgstr ""', '."\nmsgstr "Eins."'))
-    status = status_of(ProjectConfig.read())
+    status = Status(ProjectConfig.read())
     assert list(status.files.holds) == ["test for ann", "test for bob"]
     assert status.items.labelled[0] == 2 and status.steps[0] == "Fill in batches/test-bob.po."
 
@@ -200,12 +200,12 @@ def test_labels_from_before_count_and_the_pool_may_hold_them():
     write_csv(Path("pool.csv"), [["question", "context", "answer"], *rows])
     write_csv(Path("old.csv"), [["question", "context", "answer"], rows[0]])
     alqa("init pool.csv --labels pool.csv --held-out old.csv --force")
-    project = Annotations.read(ProjectConfig.read()).project()
+    project = Annotations(ProjectConfig.read()).project()
     assert (list(labels_of(project.labels)), list(labels_of(project.held_out))) == (
         ["Q1?"],
         ["Q0?"],
     )
-    assert status_of(ProjectConfig.read()).left == 3
+    assert Status(ProjectConfig.read()).left == 3
 
 
 def test_a_batch_keeps_other_columns_but_no_gold_label():
@@ -236,7 +236,7 @@ def test_a_team_settles_its_disagreements_in_one_sheet():
     fill("batches/batch-1-bob.xlsx", lambda row: "blue" if row["question"] == first else "RED")
 
     alqa("next --size 1")
-    assert first not in labels_of(Annotations.read(ProjectConfig.read()).project().labels)
+    assert first not in labels_of(Annotations(ProjectConfig.read()).project().labels)
     (row,) = fill(SHEET, lambda row: "green")
     assert (row["question"], row["alqa_labels_given"]) == (first, "ann: red\nbob: blue")
     workbook = load_workbook(SHEET)
@@ -248,13 +248,13 @@ def test_a_team_settles_its_disagreements_in_one_sheet():
         "batches/batch-1-bob.xlsx", lambda r: "blue" if r["question"] in (first, second) else "red"
     )
     Path("batches/~$disagreements.xlsx").touch()
-    list_conflicts(Annotations.read(ProjectConfig.read()))
+    list_conflicts(Annotations(ProjectConfig.read()))
     assert len(rows_in(SHEET)) == 1
     Path("batches/~$disagreements.xlsx").unlink()
-    list_conflicts(Annotations.read(ProjectConfig.read()))
+    list_conflicts(Annotations(ProjectConfig.read()))
     found = [(row["note"], row["question"], row["answer"]) for row in rows_in(SHEET)]
     assert found == [("we talked", first, "green"), (None, second, None)]
-    labels = labels_of(Annotations.read(ProjectConfig.read()).project().labels)
+    labels = labels_of(Annotations(ProjectConfig.read()).project().labels)
     assert labels[first] == ["green"] and second not in labels and len(labels) == 9
     command = "train batches/batch-1-ann.xlsx batches/batch-1-bob.xlsx --out other"
     assert "conflicts with" in refusal(*command.split())[0]
@@ -266,11 +266,11 @@ def test_in_a_test_set_both_answers_count_and_agreement_is_cohens():
     given["bob"].append("NO ANSWER")
     for name, answers in given.items():
         rows = fill(f"batches/test-{name}.xlsx", lambda row, own=answers: own[row["at"]])
-    status = status_of(ProjectConfig.read())
+    status = Status(ProjectConfig.read())
     # By chance they agree on 3/4 × 1/4 ("red") + 1/4 × 2/4 (none). F1 is (1 + 2/3 + 1 + 0) / 4.
     expected = ["ann and bob", 4, 50, (1 / 2 - 5 / 16) / (1 - 5 / 16), 200 / 3]
     assert list(status.agreement.iloc[0]) == pytest.approx(expected)
-    labels = labels_of(Annotations.read(ProjectConfig.read()).project().held_out)
+    labels = labels_of(Annotations(ProjectConfig.read()).project().held_out)
     assert [labels.get(row["question"]) for row in rows] == [
         ["red"],
         ["red", "red green"],
@@ -290,19 +290,20 @@ def test_a_batch_is_dealt_evenly(size, people, overlap, shared):
 
 def test_the_sign_to_stop_takes_three_steady_batches_and_more_than_one_answer():
     steady, other = ["a", "b"] * 5, ["a"] + ["a", "b"] * 4 + ["b"]
-    assert Stability.of([steady] * 4).is_stable
-    assert not Stability.of([steady] * 3).is_stable
-    assert not Stability.of([["a"] * 10] * 4).is_stable
-    moved = Stability.of([other, steady, steady, steady])
-    assert not moved.is_stable and moved.changed == [0.8, 0, 0]
+    assert Stability([steady] * 4).is_stable
+    assert not Stability([steady] * 3).is_stable
+    assert not Stability([["a"] * 10] * 4).is_stable
+    moved = Stability([other, steady, steady, steady])
+    assert not moved.is_stable and moved.changed == 0
+    assert Stability([other, steady]).changed == 0.8
 
 
 def test_with_no_test_set_status_says_how_predictions_change():
     edit_plan("test_set: no\nsize: 2")
     alqa("next")
-    assert status_of(ProjectConfig.read()).stability is None
+    assert Status(ProjectConfig.read()).stability is None
     fill("batches/batch-1.xlsx", lambda row: "green")
-    assert "of the predictions for 30 items of the pool" in str(status_of(ProjectConfig.read()))
+    assert "of the predictions for 30 items of the pool" in str(Status(ProjectConfig.read()))
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,7 @@ from openpyxl import Workbook, load_workbook
 from alqa import InputError
 from alqa.cli import main
 from alqa.labelling import Project, write_table
-from alqa.labelling.model import forecast
+from alqa.labelling.model import starting_model
 from alqa.labelling.model.cache import Store
 from tests.labelling.support import DEMO, MEMORISE, read_csv, refusal, write_csv
 from tests.tasks.text_classification.support import GOLD
@@ -199,9 +199,9 @@ def test_a_second_select_computes_no_frozen_layer_again(precision, monkeypatch, 
 def test_the_time_of_all_trainings_is_said_after_the_first_updates(monkeypatch, caplog):
     """100 + 50 updates of 3 seconds, of which 4 are done: 438 seconds."""
     caplog.set_level(logging.INFO, "alqa")
-    listener = forecast.timer([200, 100], min_updates=0)
+    listener = starting_model.timer([200, 100], min_updates=0)
     for done in range(1, 101):
-        monkeypatch.setattr(forecast, "monotonic", lambda done=done: 3 * done)
+        monkeypatch.setattr(starting_model, "monotonic", lambda done=done: 3 * done)
         listener(done, 100)
         assert bool(caplog.messages) == (done >= 4)
     assert caplog.messages == ["training will take about 7 minutes"]

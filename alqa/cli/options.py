@@ -8,17 +8,15 @@ from alqa.core.errors import InputError
 from alqa.labelling import Project
 from alqa.labelling.base import implied_task
 from alqa.labelling.folder.annotations import Annotations
-from alqa.labelling.folder.config import CONFIG_FILE, ProjectConfig
+from alqa.labelling.folder.config import CONFIG_FILE, ProjectConfig, create_project
 from alqa.labelling.io.sources import DataSource, pool_from
 from alqa.labelling.messages import log
-from alqa.labelling.model.learner import Settings, learner_of, overridden, runs_users_code
-from alqa.labelling.model.metadata import ModelMetadata
+from alqa.labelling.model.metadata import ModelMetadata, Settings, learner_of, overridden
 from alqa.tasks.catalogue import DEFAULT_TASK, all_roles, labelling_tasks, read_setting
 from alqa.tasks.neural.hub import folder_of
 
 FILE_KEYS = ("labels", "pending", "held_out")
 SETTINGS = ("model", "metric", "questions", "group_by", "allow_no_answer", "seed", "passage_length")
-NAMING_KEYS = ("use", "classifier")
 
 
 def task_named(given: Namespace) -> str:
@@ -50,16 +48,30 @@ def settings_given(given: Namespace) -> Settings:
     return settings
 
 
+def new_config(given: Namespace) -> ProjectConfig:
+    values = present(given, ProjectConfig.model_fields) | {"task": task_named(given)}
+    values |= {"test_set": False} if given.no_test_set else {}
+    return create_project(values | settings_given(given), given.force)
+
+
+def config_of(given: Namespace) -> ProjectConfig:
+    """For `next` and `status`, which take no settings of the model."""
+    changes = present(given, ProjectConfig.model_fields)
+    alone = {"overlap": 0} if len(changes.get("annotators", ())) == 1 else {}
+    reading = {"reading": present(given, ["skip_unusable"])}
+    return ProjectConfig.read().with_overrides(alone | changes | reading)
+
+
 def project_of(given: Namespace) -> Project:
     """With no --labels, in a project's folder, it is that project."""
-    return from_folder(given)[0] if in_folder(given) else from_options(given)[0]
+    return from_folder(given)[0] if in_folder(given) else on_files(given)[0]
 
 
 def in_folder(given: Namespace) -> bool:
     return not given.labels and CONFIG_FILE.exists()
 
 
-def from_options(
+def on_files(
     given: Namespace, path: str | None = None, **defaults: Any
 ) -> tuple[Project, DataSource]:
     """The project of the command line alone, and the pool that the path stands for."""
@@ -79,8 +91,8 @@ def from_folder(given: Namespace, path: str | None = None) -> tuple[Project, Dat
     """The same for the folder's project, whose settings the options override."""
     changes = present(given, ("task", "documents", "hits")) | settings_given(given)
     config = ProjectConfig.read().with_overrides(changes)
-    project = Annotations.read(config).project()
-    project.held_out = getattr(given, "held_out", None) or project.held_out
+    project = Annotations(config).project()
+    project.held_out = given.held_out or project.held_out
     return project, config.pool_and_settings(path)[0]
 
 
@@ -90,18 +102,14 @@ def for_use(given: Namespace, path: str | None, needs_test_set: bool) -> tuple[P
     if given.model and not saved.task:
         folder_of(given.model)  # Mistyped, it brings no task, and the table would get the blame.
     if not in_folder(given):
-        return from_options(given, path)
+        return on_files(given, path)
     if not saved.task:
         project, pool = from_folder(given, path)
         project.labels = [] if given.model else project.labels
         return project, pool
     config = ProjectConfig.read()
     own = (config.model_extra or {}) if config.task == saved.task else {}
-    defaults = {"metric": own["metric"]} if "metric" in own else {}
-    if runs_users_code(learner_of(saved.settings)):
-        # alqa.yaml says where the code is, and the model keeps the options that it was saved with.
-        defaults["learner"] = {k: v for k, v in learner_of(own).items() if k in NAMING_KEYS}
-    project, pool = from_options(given, path, **defaults)
+    project, pool = on_files(given, path, **saved.borrowed(own))
     if needs_test_set:
-        project.held_out = Annotations.read(config).project().held_out
+        project.held_out = Annotations(config).project().held_out
     return project, pool if path else config.source
