@@ -27,3 +27,8 @@ class Survey(ABC):
 def survey_of(task: Any) -> Survey | None:
     code = task.learner.survey
     return resolve_name(code)(task.experiment) if code else None
+
+
+def share(count: int, total: int, things: str) -> str:
+    """As in "3 of 4 answers". A verb in the plural fits after it, also where the count is 1."""
+    return f"in 1 case of {total:,}, {things}" if count == 1 else f"{count:,} of {total:,} {things}"

@@ -114,7 +114,7 @@ class Project(BaseProject):
         Args:
             folder: Where to save it.
             force: Replace the model in a folder that is not empty. Other files stay.
-            calibrate: Fit the confidence and the threshold of abstaining by cross-validation,
+            calibrate: Fit the confidence and the threshold for "no answer" by cross-validation,
                 which takes up to three more trainings.
 
         Raises:

@@ -5,7 +5,7 @@ from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 
 from alqa.versions.table import declared_versions
-from tests.versions import labels, learners, planning, readers, stages, strategies
+from tests.versions import labelling, labels, learners, planning, readers, stages, strategies
 from tests.versions.records import Record
 
 OUTPUTS = Path(__file__).with_name("outputs.yaml")
@@ -29,7 +29,7 @@ def versions():
 
 def outputs(folder):
     found = []
-    for cases in (strategies, readers, labels, learners, stages):
+    for cases in (strategies, readers, labels, learners, labelling, stages):
         (own := folder / cases.__name__).mkdir(parents=True)
         with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
             found += cases.outputs(own)

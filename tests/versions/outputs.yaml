@@ -15,6 +15,13 @@ filter unique_question:
   version: 1
   more rows than groups: 9562ab86e4
   rows: '[12,72,66,83,38,10,48,23,24,84]'
+labelling model:
+  version: 1
+  answers: 458878f212
+  calibration: 0.00000 0.29450 0.01880 1.00000 0.00000
+  confidences: 10x1 0.47621 0.04589 -0.08086 0.29940
+  folds: 50dc8090dc
+  no answer: 2.00000 0.68230 -0.12570 1.00000 0.00000
 labels classification:
   version: 1
   cells: 72c2a190ea

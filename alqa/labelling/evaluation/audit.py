@@ -63,7 +63,8 @@ def audit_folds(trainer: Trainer, count: int) -> list[np.ndarray]:
     if unjudged == len(labels):
         raise InputError(f"{fault} these labels: name the model that it started from")
     if unjudged:
-        log.warning(f"warning: {fault} the texts of {counted(unjudged, 'label')}, left out here")
+        left_out = counted(unjudged, "label, so it is", "labels, so they are")
+        log.warning("warning: %s the texts of %s left out", fault, left_out)
     return [fold for fold in folds if len(fold)]
 
 

@@ -19,7 +19,7 @@ from alqa.data.bilingual.formats import READ, WRITTEN, can_be_saved_as, format_t
 from alqa.data.formats import suffix_of
 from alqa.data.readers.columns import flat
 from alqa.labelling.io.sources import DataSource, is_path
-from alqa.labelling.messages import counted, log
+from alqa.labelling.messages import log
 
 ANSWER = f"{MODEL}answer"
 Row = Mapping[str, Any]
@@ -77,7 +77,7 @@ def predictions_file(table: pd.DataFrame, path: Path) -> BilingualFile:
         by_source = {row["source"]: row for row in rows}
         lacking = [each for each in file.segments if file.mismatch or not each.targets]
         if kept := len(file.segments) - len(lacking):
-            log.info("keeping %s that the input has", counted(kept, "translation"))
+            log.info("kept the input's own translations: %s", f"{kept:,}")
         filled = {each: by_source.get(each.source.strip(), {}) for each in lacking}
     else:
         file, filled = new_file(rows, table, path)

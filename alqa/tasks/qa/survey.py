@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -9,7 +10,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from alqa.core.survey import Survey
+from alqa.core.survey import Survey, share
 from alqa.tasks.qa.windows import Tokens, cut, gold_tokens, tokens_of, trainable_windows
 
 TEXTS_CHECKED, NAMED = 1_000, 12
@@ -61,7 +62,7 @@ class AnswerSurvey(Survey):
     def warnings(self, survey: Mapping[str, Any], where: str, trained: bool) -> list[str]:
         windows, lengths = self.experiment.windows, dict(survey["lengths"])
         longest, lines = max(lengths, default=0), []
-        among = f"of {sum(lengths.values()):,} {self.noun} in {where}"
+        among = partial(share, total=sum(lengths.values()), things=f"{self.noun} in {where}")
         if unknown := survey.get("unknown"):
             named = " ".join(each if each.isprintable() else ascii(each) for each in survey["lost"])
             lines.append(
@@ -70,18 +71,18 @@ class AnswerSurvey(Survey):
             )
         if long := sum(count for length, count in lengths.items() if length > windows.answer):
             lines.append(
-                f"{long:,} {among} are longer than windows.answer ({windows.answer} tokens), so "
+                f"{among(long)} are longer than windows.answer ({windows.answer} tokens), so "
                 f"the model cannot give them whole: raise it (the longest has {longest:,})"
             )
         if trained and survey["unheld"]:
             lines.append(
-                f"{survey['unheld']:,} {among} lie whole in no window, and are not trained on: "
+                f"{among(survey['unheld'])} lie whole in no window, and are not trained on: "
                 f"raise windows.overlap ({windows.overlap} tokens) to their length, and "
                 f"windows.length ({windows.length}) if need be, or mark shorter ones"
             )
         if survey["inexact"]:
             lines.append(
-                f"{survey['inexact']:,} {among} start or end inside one of the model's tokens, "
+                f"{among(survey['inexact'])} start or end inside one of the model's tokens, "
                 "which it can only give whole: if that is many, try a model made for the language"
             )
         return lines

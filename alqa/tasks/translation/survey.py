@@ -9,7 +9,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from alqa.core.survey import Survey
+from alqa.core.survey import Survey, share
 from alqa.tasks.translation.tokens import Encoder
 
 NAMED = 12
@@ -42,7 +42,7 @@ class CharacterSurvey(Survey):
         named = " ".join(each if each.isprintable() else ascii(each) for each in lost[:NAMED])
         more = f" and {len(lost) - NAMED:,} more" if len(lost) > NAMED else ""
         return [
-            f"{survey['affected']:,} of {survey['sentences']:,} sentences in {where} hold "
+            f"{share(survey['affected'], survey['sentences'], 'sentences')} in {where} hold "
             f"characters that model '{self.experiment.model}' can neither read nor write "
             f"({named}{more}): if they matter, name a model whose tokenizer has them"
         ]

@@ -142,11 +142,11 @@ def test_a_test_set_lists_every_passage_and_is_scored_by_the_document(by_keyword
     (whole,) = scored_in(test[::-1])
     at = "\n\n".join(own).index(city)
     assert (whole["context"], whole["spans"]) == ("\n\n".join(own), [[at, at + 4]])
-    assert "1 documents of the test set are left out" in caplog.text
+    assert "the test set leaves out 1 document with a value missing" in caplog.text
 
     test.loc[test.answer == "", "answer"] = "NO ANSWER"
     assert sorted(each["answers"] for each in scored_in(test)) == [[], [city]]
-    assert len(scored_in(test[:3])) == 3 and "3 rows of the test set are single" in caplog.text
+    assert len(scored_in(test[:3])) == 3 and "has 3 single passages" in caplog.text
 
 
 def test_a_passage_that_documents_share_comes_once(by_keyword):
@@ -202,7 +202,9 @@ def test_labels_and_test_sets_with_long_answers_name_the_setting(caplog):
     test = rows.assign(context=LIMA[2], answer="a short walk")
     Project(labels=rows, windows={"answer": 2}, **QUICK).evaluate(test)
     for where in ("the labels", "the test set"):
-        assert f"1 of 1 answers in {where} are longer than windows.answer (2" in caplog.text
+        assert (
+            f"in 1 case of 1, answers in {where} are longer than windows.answer (2" in caplog.text
+        )
 
 
 def test_a_document_is_offered_until_every_field_is_found(by_keyword, bert):
@@ -228,4 +230,4 @@ def test_the_fields_of_a_test_document_are_gathered_from_its_passages(bert, capl
     found = {each["field"]: whole["text"][slice(*each["spans"][0])] for each in whole["values"]}
     assert found == {"place": "stands in Oslo", "date": "1890"}
     Project(windows={"answer": 2}, **keys).evaluate(test)
-    assert "1 of 2 values in the test set are longer than windows.answer (2" in caplog.text
+    assert "in 1 case of 2, values in the test set are longer than windows.answer (2" in caplog.text

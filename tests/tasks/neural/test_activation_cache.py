@@ -5,6 +5,7 @@ from transformers import AutoModel
 from alqa.core.errors import InputError
 from alqa.labelling.model.cache import caching
 from alqa.tasks.neural.activation_cache import ActivationCache
+from alqa.versions import table
 
 TOKENS = [np.array([5, 6]), np.array([7])]
 
@@ -37,6 +38,18 @@ def test_only_what_frozen_weights_have_not_read_is_computed(computed):
     assert computed() == computed(changed=-1) == []
     assert computed([TOKENS[1], np.array([5]), TOKENS[0]]) == [1]
     assert computed(precision="int8") == computed(changed=0) == [0, 1]
+
+
+def test_an_upgrade_keeps_the_arrays_until_a_learners_version_is_raised(computed, monkeypatch):
+    def under(kind, name):
+        monkeypatch.setitem(table.declared_versions()[kind], name, 99)
+        table.code_of.cache_clear()
+        return computed()
+
+    assert computed() == [0, 1]
+    assert under("strategy", "margin") == []
+    assert under("learner", "qa.reader") == [0, 1]
+    table.code_of.cache_clear()
 
 
 def test_the_limit_is_the_users(computed, tmp_path, monkeypatch):

@@ -45,7 +45,7 @@ def test_the_warnings_count_them_and_name_the_settings(bert):
     long, unheld = surveyor.warnings(survey, "the pool", trained=True)
     assert long.startswith("3 of 4 answers in the pool are longer than windows.answer (5 tokens)")
     assert long.endswith("(the longest has 34)")
-    assert unheld.startswith("1 of 4 answers") and "windows.overlap (32 tokens)" in unheld
+    assert unheld.startswith("in 1 case of 4, answers") and "windows.overlap (32 tokens)" in unheld
     assert surveyor.warnings(survey, "the pool", trained=False) == [long]
     assert surveyor.warnings(surveyor.survey(asked(bert, (3, 8)), bert), "", True) == []
 
@@ -68,7 +68,7 @@ def test_an_answer_that_is_part_of_a_token_is_counted(bert):
     surveyor = AnswerSurvey(SETTINGS)
     survey = surveyor.survey(Encoder(SETTINGS, bert)(questions(*rows)), bert)
     (line,) = surveyor.warnings(survey, "the pool", trained=True)
-    assert line.startswith("1 of 3 answers in the pool start or end inside one of the model's")
+    assert line.startswith("in 1 case of 3, answers in the pool start or end inside one of")
 
 
 @pytest.mark.slow

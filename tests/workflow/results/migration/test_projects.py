@@ -44,7 +44,7 @@ def test_status_counts_what_the_release_counted(stored, name):
 @pytest.mark.slow
 def test_the_project_goes_on(stored, name):
     project = stored / name
-    alqa(project, "predict", "--out", "../again.csv")
+    assert "run alqa train once" in alqa(project, "predict", "--out", "../again.csv")
     assert_same_predictions(pd.read_csv(stored / "again.csv"), stored, name)
 
     alqa(project, "next", "--size", "20")
