@@ -1,7 +1,6 @@
 """Tokenise a data set's pool and test set."""
 
 from alqa.core import examples
-from alqa.core.survey import survey_of
 from alqa.loop.outputs import write_tokens
 from alqa.workflow.execution.runner import working_on
 from alqa.workflow.jobs.preparation import Tokenise
@@ -11,9 +10,9 @@ with working_on(Tokenise) as work:
     encode = job.task.load_encoder(job.fetched.model if job.task.learner.uses_model else None)
     for part in ("pool", "test"):
         write_tokens(job.examples(part), examples.read(job.split.examples(part)), encode)
-    if survey := survey_of(job.task):
+    if coverage := job.task.coverage:
         work.facts["surveys"] = {
-            part: survey.survey(examples.read(job.examples(part)), job.fetched.model)
+            part: coverage.count(examples.read(job.examples(part)), job.fetched.model)
             for part in ("pool", "test")
         }
         work.facts["warnings"] = job.warnings(work.facts)

@@ -40,10 +40,6 @@ def number(value: float, spec: str = ".2f") -> str:
     return ABSENT if pd.isna(value) else format(value, spec)
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def file_stem(*parts: str) -> str:
     """A name that any shell, browser and LaTeX take as it is, and that stays distinct."""
     name = "-".join(parts)

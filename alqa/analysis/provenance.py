@@ -5,8 +5,9 @@ from typing import Any
 
 import pandas as pd
 
-from alqa.analysis.formatting import arm_name, counted
+from alqa.analysis.formatting import arm_name
 from alqa.analysis.results import ARM, Dataset
+from alqa.core.errors import counted
 
 GROUPED_BY = ["origin", "alqa", "commit", "hardware", "same_code"]
 

@@ -13,10 +13,11 @@ from alqa.analysis import provenance, verdicts
 from alqa.analysis.figures import boundaries, comparisons, learning_curves, plane
 from alqa.analysis.figures.chart import Chart, theme
 from alqa.analysis.figures.styles import strategy_styles
-from alqa.analysis.formatting import arm_name, case_name, counted, in_words, paper_name
+from alqa.analysis.formatting import arm_name, case_name, in_words, paper_name
 from alqa.analysis.results import StudyResults
 from alqa.analysis.tables import costs, published, scores
 from alqa.analysis.tables.table import NarrowTable, Table
+from alqa.core.errors import counted
 from alqa.core.files import atomic
 from alqa.core.references import bibtex
 

@@ -5,10 +5,11 @@ from pathlib import Path
 
 from tabulate import tabulate
 
-from alqa.analysis.formatting import arm_name, counted, number
+from alqa.analysis.formatting import arm_name, number
 from alqa.analysis.provenance import by_other_code
 from alqa.analysis.results import Case, Dataset, StudyResults
 from alqa.analysis.verdicts import beside_baselines, recommended, short_of_baselines
+from alqa.core.errors import counted
 
 HEADERS = ["strategy", "round 0", "final", "area", "vs random", "verdict"]
 ALIGNMENT = ["left", "right", "right", "right", "right", "left"]

@@ -3,9 +3,10 @@
 import pandas as pd
 
 from alqa.analysis.baselines import ANSWERABLE, BASELINES
-from alqa.analysis.formatting import arm_name, counted
+from alqa.analysis.formatting import arm_name
 from alqa.analysis.inference import MIN_SEEDS
 from alqa.analysis.results import Case, Dataset
+from alqa.core.errors import counted
 from alqa.core.settings import RECOMMENDED
 
 

@@ -8,7 +8,7 @@ from tempfile import TemporaryFile
 from typing import Any
 
 from alqa.cli import options
-from alqa.core.errors import InputError
+from alqa.core.errors import InputError, counted
 from alqa.labelling import write_batch, write_table
 from alqa.labelling.evaluation.audit import described
 from alqa.labelling.folder.config import BATCHES, CONFIG_FILE, MODEL_FOLDER, PICKING, folder_lock
@@ -17,7 +17,7 @@ from alqa.labelling.folder.status import Status
 from alqa.labelling.io.bilingual import check_bilingual
 from alqa.labelling.io.sources import is_same
 from alqa.labelling.io.writers import check_output, free_name, outputs_of
-from alqa.labelling.messages import counted, log
+from alqa.labelling.messages import log
 from alqa.labelling.model.metadata import METADATA_FILE
 
 PREDICTIONS = Path("predictions.xlsx")

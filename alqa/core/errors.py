@@ -1,4 +1,4 @@
-"""The one error that users are meant to read."""
+"""The one error that users are meant to read, and help with wording messages."""
 
 import sys
 from collections.abc import Iterable, Iterator
@@ -34,6 +34,15 @@ def suggest(word: str, known: Iterable[str]) -> str:
     names = sorted(known)
     nearest = get_close_matches(word.lower(), names, n=1)
     return f"did you mean '{nearest[0]}'?" if nearest else f"use one of {', '.join(names)}"
+
+
+def inflected(count: int, one: str, many: str) -> str:
+    return one if count == 1 else many
+
+
+def counted(count: int, one: str, many: str = "") -> str:
+    """As in "1 row" and "1,200 rows". `many` is for where an s does not make the plural."""
+    return f"{count:,} {inflected(count, one, many or one + 's')}"
 
 
 def prefixed(message: str) -> str:

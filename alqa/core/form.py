@@ -1,40 +1,43 @@
 """What a labeller is given to fill in."""
 
+import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping
-from typing import Any, ClassVar, Self
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, ClassVar
+from xml.sax.saxutils import quoteattr
 
 from alqa.core.cells import MODEL
-from alqa.core.items import Item
+from alqa.core.items import Item, Row
+
+NOT_IN_XML = re.compile(r"[\x00-\x1f\ufffe\uffff]")
 
 
 class Form(ABC):
-    offers_choices: ClassVar[bool] = False
-    """Whether labels recur, so that a labeller can pick among those known so far."""
     instruction: ClassVar[str] = ""
     """What a workbook tells its labeller to write; at most 255 characters."""
 
+    def __init__(self, questions: Mapping[str, str], choices: Sequence[str] = ()) -> None:
+        """`questions` are the task's, and `choices` the labels that it offers."""
+        self.questions, self.choices = questions, choices
+
     @abstractmethod
-    def view(self, choices: list[str]) -> str:
+    def view(self) -> str:
         """The labelling configuration of Label Studio."""
 
     @abstractmethod
-    def pre_annotation(
-        self, inputs: Mapping[str, Any], answer: str, choices: list[str]
-    ) -> list[dict[str, Any]]:
-        """The results that show the model's answer in that view."""
+    def result(self, inputs: Row, answer: str, field: str) -> dict[str, Any]:
+        """What shows one of the model's answers in that view."""
 
-    def asking(self, questions: Mapping[str, str]) -> Self:
-        """The form for a task's `questions`."""
-        return self
+    def pre_annotation(self, inputs: Row, model: Row) -> list[dict[str, Any]]:
+        """The results for one item, from the columns that hold the `model`'s answers."""
+        answers = {name: model.get(f"{MODEL}{name}") for name in self.questions or ["answer"]}
+        return [self.result(inputs, answer, name) for name, answer in answers.items() if answer]
 
-    def suggestions(
-        self, inputs: Mapping[str, Any], answers: Mapping[str, Any], choices: list[str]
-    ) -> list[dict[str, Any]]:
-        """The results for all of a row's columns of the model's answers."""
-        answer = answers.get(f"{MODEL}answer")
-        return self.pre_annotation(inputs, answer, choices) if answer else []
+    def known_labels(self, experiment: Any, labelled: Iterable[Item]) -> list[str] | None:
+        """The choices to offer. None for a task whose labels do not recur."""
+        return None
 
-    def choices(self, experiment: Any, known: Iterable[Item]) -> list[str]:
-        """The labels to offer, given the items that are labelled so far."""
-        return []
+
+def attribute(text: str) -> str:
+    """In quotes, for a view, where $ would start a variable."""
+    return quoteattr(NOT_IN_XML.sub("", text).replace("$", "\N{FULLWIDTH DOLLAR SIGN}"))

@@ -1,7 +1,8 @@
 """What reading a file gives: items, which are labelled, skipped or pending, and issues."""
 
+import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import date, time, timedelta
@@ -16,6 +17,7 @@ TRUE = ("true", "t", "yes", "y", "on", "1", "1.0")
 FALSE = ("false", "f", "no", "n", "off", "0", "0.0")
 MAX_CHARACTERS = 1_000_000
 """The longest text that is accepted."""
+PASSAGE_ID = re.compile(r"(.+)#(x[0-9a-f]{15}):([1-9]\d*)/([1-9]\d*)", re.DOTALL)
 
 
 class Unlabelled(Enum):
@@ -25,6 +27,8 @@ class Unlabelled(Enum):
     """Its label has a fault, which is among the `Issues`."""
 
 
+Row = Mapping[str, Any]
+"""Values by column: an example, its label, or the cells of a table's row."""
 Label = dict[str, Any] | Unlabelled
 """The task's label columns, or why there are none."""
 
@@ -41,11 +45,8 @@ class Item:
         return isinstance(self.label, dict)
 
     def row(self) -> dict[str, Any]:
-        return {
-            "id": self.id,
-            **self.inputs,
-            **(self.label if isinstance(self.label, dict) else {}),
-        }
+        label = self.label if isinstance(self.label, dict) else {}
+        return {"id": self.id, **self.inputs, **label}
 
 
 class RawItem(NamedTuple):
@@ -56,6 +57,31 @@ class RawItem(NamedTuple):
     inputs: dict[str, str]
     read_label: Callable[[], Label]
     """It may raise an `InputError`, which does not name the place yet."""
+
+
+class PassageId(NamedTuple):
+    """The id of a passage. It is all that leads back from a batch, in any format, to the pool."""
+
+    item: str
+    """The id of the pool's item."""
+    document: str
+    """A hash of the whole text."""
+    number: int
+    """The passage's number in the document, from 1."""
+    total: int
+
+    @classmethod
+    def of(cls, own_id: str | None) -> "PassageId | None":
+        match = PASSAGE_ID.fullmatch(own_id or "")
+        return cls(match[1], match[2], int(match[3]), int(match[4])) if match else None
+
+    @property
+    def whole(self) -> tuple[str, str]:
+        """What all passages of one item share."""
+        return self.item, self.document
+
+    def __str__(self) -> str:
+        return f"{self.item}#{self.document}:{self.number}/{self.total}"
 
 
 class FormattedNumber(float):
@@ -76,6 +102,14 @@ def check_text(name: str, text: str) -> None:
         raise EmptyTextError(name)
     if len(text) > MAX_CHARACTERS:
         raise InputError(f"the {name} has over {MAX_CHARACTERS:,} characters: divide it")
+
+
+def refuse_non_label(typed: str, noun: str) -> None:
+    """For the tasks whose label is what a labeller types: a class, or a translation."""
+    if typed == NO_ANSWER:
+        raise InputError(f"{NO_ANSWER} is for questions: type the {noun}, or write {SKIP}")
+    if typed in FORMULA_ERRORS:
+        raise InputError(f"{typed} is a spreadsheet's error: type the {noun} as text")
 
 
 def text(cell: Any) -> str:

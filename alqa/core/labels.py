@@ -10,9 +10,9 @@ import pyarrow as pa
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from alqa.core.errors import InputError
-from alqa.core.items import Issues, Item, Label, RawItem
+from alqa.core.items import Issues, Item, Label, RawItem, Row
 
-Corrupter = Callable[[Mapping[str, Any], np.random.Generator], dict[str, Any]]
+Corrupter = Callable[[Row, np.random.Generator], dict[str, Any]]
 """From a labelled example to a wrong label for it."""
 DRAWS = 100
 """How many labels are drawn in search of a wrong one."""
@@ -67,7 +67,7 @@ class Labels(ABC):
     def __init__(self, experiment: Any) -> None:
         self.experiment = experiment
 
-    def in_cells(self, cells: Mapping[str, Any], place: str, issues: Issues) -> Label:
+    def in_cells(self, cells: Row, place: str, issues: Issues) -> Label:
         """From a row's cells, by role. A task whose formats are not "items" needs none."""
         raise NotImplementedError
 
@@ -88,23 +88,29 @@ class Labels(ABC):
         return None
 
     @abstractmethod
-    def text(self, label: Mapping[str, Any]) -> str:
+    def text(self, label: Row) -> str:
         """The label as a strategy sees it; empty where it says that there is no answer."""
 
-    def agree(self, one: Mapping[str, Any], other: Mapping[str, Any]) -> bool:
+    def agree(self, one: Row, other: Row) -> bool:
         return self.text(one) == self.text(other)
 
-    def accepting_both(
-        self, one: Mapping[str, Any], other: Mapping[str, Any]
-    ) -> dict[str, Any] | None:
+    def accepting_both(self, one: Row, other: Row) -> dict[str, Any] | None:
         """A test label by which either is right. None if there can be no such label."""
         return dict(one) if self.agree(one, other) else None
+
+    def values_found(self, label: Row) -> list[bool]:
+        """Where the task `extracts_spans`: whether it holds the answer, or each field's value."""
+        raise NotImplementedError
+
+    def of_document(self, passages: Mapping[int, Row]) -> dict[str, Any]:
+        """Likewise: a document's label, from its passages' by the character where each starts."""
+        raise NotImplementedError
 
     def corrupter(self, pool: pa.Table, column: str) -> Corrupter:
         """By default a wrong label is any other value of `column`, all equally likely."""
         known = pool[column].unique()
 
-        def corrupted(example: Mapping[str, Any], rng: np.random.Generator) -> dict[str, Any]:
+        def corrupted(example: Row, rng: np.random.Generator) -> dict[str, Any]:
             drawn = ({column: known[at].as_py()} for at in rng.integers(len(known), size=DRAWS))
             return self.first_other(drawn, {column: example[column]})
 

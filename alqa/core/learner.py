@@ -3,7 +3,8 @@
 A description names code as "module:attribute", so that planning a study imports no torch.
 """
 
-from collections.abc import Callable
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol, runtime_checkable
@@ -12,7 +13,7 @@ import numpy as np
 import pyarrow as pa
 
 from alqa.core.plugins import Plugin
-from alqa.core.settings import Experiment
+from alqa.core.settings import UPDATE_KEYS, Experiment
 
 Arrays = dict[str, np.ndarray]
 RestOfPool = Callable[[], pa.Table]
@@ -61,6 +62,24 @@ class AveragingLearner(Learner, Protocol):
         """Move to the weights that lie this share of the way from the first to the second."""
 
 
+class Coverage(ABC):
+    """What a model's tokenizer and settings lose of a table of examples.
+
+    Counting and wording are apart, so that another way of decoding needs no new count.
+    """
+
+    def __init__(self, experiment: Any) -> None:
+        self.experiment = experiment
+
+    @abstractmethod
+    def count(self, encoded: pa.Table, model: Path) -> dict[str, Any]:
+        """The losses, as JSON that no key in `LearnerSpec.decoding` changes."""
+
+    @abstractmethod
+    def warnings(self, counts: Mapping[str, Any], where: str, trained: bool) -> list[str]:
+        """A line for each thing that the model cannot give or, if it is `trained`, learn."""
+
+
 @dataclass(frozen=True)
 class Request:
     """What a pass over the pool works on."""
@@ -100,12 +119,7 @@ PREDICTIONS = Pass("alqa.core.learner:predictions", ("predictions",))
 EMBEDDINGS = ("embeddings", "labelled_embeddings")
 MEMBERS = ("scoring.members",)
 GRADIENT_DESCENT = tuple(
-    f"training.{key}"
-    for key in (
-        *("epochs", "min_updates", "updates_per_example", "updates_per_word", "learning_rate"),
-        *("batch_size", "weight_decay", "max_grad_norm", "adapter.rank", "adapter.alpha"),
-        "top_layers",
-    )
+    f"training.{key}" for key in (*UPDATE_KEYS, "adapter.rank", "adapter.alpha", "top_layers")
 )
 """The settings that the transformers' training loop reads."""
 
@@ -132,13 +146,14 @@ class LearnerSpec:
     # Its model and its inputs
     uses_model: bool = True
     """`model` is a folder or a name on the hub, which is fetched for it."""
-    check: str | None = None
-    """`check(folder, experiment)` refuses a fetched model that cannot serve."""
     encoder: str | None = None
-    """`encoder(experiment, folder)` is a function that adds the columns which it reads."""
+    """`encoder(experiment, folder)` is a function that adds the columns which it reads.
+
+    It refuses a model that cannot serve.
+    """
     encoder_runs_model: bool = False
-    survey: str | None = None
-    """A subclass of `Survey`: the warnings of what its tokens and settings lose."""
+    coverage: str | None = None
+    """A subclass of `Coverage`, which warns of what its tokens and settings lose."""
     embed: str | None = None
     """`embed(examples, experiment, encoder)` gives embeddings that no training changes."""
     can_pretrain: bool = False

@@ -3,7 +3,7 @@
 import re
 from functools import reduce
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import (
     AfterValidator,
@@ -34,6 +34,11 @@ SKLEARN = "sklearn"
 WHOLE_VALUES = ("pool", "test", "split", "questions", "learner", "oracle")
 """Keys that `override` replaces whole; it overrides other sections key by key."""
 WHICH_DATA = "give either 'pool' and 'test', or 'split'"
+UPDATE_KEYS = (
+    *("epochs", "min_updates", "updates_per_example", "updates_per_word", "learning_rate"),
+    *("batch_size", "weight_decay", "max_grad_norm"),
+)
+"""The keys of `training` that say how many updates gradient descent makes, and how."""
 
 
 def folder_name(name: str) -> str:
@@ -55,6 +60,9 @@ def gold_is_none(oracle: Any) -> Any:
 
 
 Name = Annotated[str, AfterValidator(folder_name)]
+Share = Annotated[float, Field(ge=0, le=1)]
+T = TypeVar("T")
+OneOrMore = Annotated[tuple[T, ...], BeforeValidator(listed), Field(min_length=1)]
 
 
 class Section(BaseModel):
@@ -136,14 +144,14 @@ class Budget(Section):
 
     @property
     def sizes(self) -> tuple[int, ...]:
-        """Of each round's batch, from round 1."""
+        """The size of each round's batch, from round 1."""
         return (self.batch,) * self.rounds if isinstance(self.batch, int) else self.batch
 
     def size(self, round: int) -> int:
         return self.batch if isinstance(self.batch, int) else self.batch[round - 1]
 
     def spent(self, round: int) -> int:
-        """By the end of a round."""
+        """How much is labelled by the end of a round."""
         return self.initial + sum(self.sizes[:round])
 
 
@@ -157,12 +165,8 @@ class Adapter(Section):
 class Averaging(Section):
     """Take only a share of the way from the starting weights to the trained ones."""
 
-    shares: Annotated[
-        tuple[Annotated[float, Field(ge=0, le=1)], ...],
-        BeforeValidator(listed),
-        Field(min_length=1),
-    ] = (0.0, 0.25, 0.5, 0.75, 1.0)
-    """Of several, the one that scores best on held-out folds of the labels."""
+    shares: OneOrMore[Share] = (0.0, 0.25, 0.5, 0.75, 1.0)
+    """If there are several, the one that scores best on held-out folds of the labels is taken."""
     folds: Annotated[int, Field(ge=2)] = 3
 
 
@@ -183,7 +187,7 @@ class Training(Section):
     restart: bool = False
     """Train each round from the starting model, and not from the last round's."""
     occurrences: Literal["first", "all"] = "first"
-    """Of an answer that occurs several times in its context."""
+    """Which occurrences to train on, of an answer that its context holds several times."""
     averaging: Averaging | None = None
 
     @model_validator(mode="after")
@@ -269,10 +273,10 @@ class LearnerChoice(WithOptions):
 class Oracle(WithOptions):
     """Who labels the picked examples, if not the data set's gold labels."""
 
-    noise: Annotated[float, Field(ge=0, le=1)] | None = None
+    noise: Share | None = None
     """The share of the labels that is wrong."""
     column: str | dict[str, str] | None = None
-    """Of the pool's file. Where a label has several columns, one for each."""
+    """A column of the pool's file. Where a label has several columns, one for each."""
     use: str | None = None
     """`file.py:function`"""
 
@@ -321,9 +325,9 @@ class Experiment(Section):
     oracle: Annotated[Oracle | None, BeforeValidator(gold_is_none)] = None
     metric: str | None = None
     """The main one: a name, or `file.py:function`."""
-    seeds: Annotated[tuple[NonNegativeInt, ...], BeforeValidator(listed), Field(min_length=1)]
-    strategies: Annotated[tuple[Strategy, ...], BeforeValidator(listed), Field(min_length=1)]
-    filters: Annotated[tuple[str, ...], BeforeValidator(listed), Field(min_length=1)] = ("none",)
+    seeds: OneOrMore[NonNegativeInt]
+    strategies: OneOrMore[Strategy]
+    filters: OneOrMore[str] = ("none",)
     budget: Budget
     pool: Slice | None = None
     test: HeldOut | None = None
@@ -354,11 +358,8 @@ class Experiment(Section):
                 f"updates than others: use 'updates_per_{right}'"
             )
         names = [strategy.name for strategy in self.strategies]
-        for key, values in {
-            "seeds": self.seeds,
-            "strategies": names,
-            "filters": self.filters,
-        }.items():
+        lists = {"seeds": self.seeds, "strategies": names, "filters": self.filters}
+        for key, values in lists.items():
             for value in values:
                 if values.count(value) > 1:
                     raise ValueError(f"'{key}' lists {value} twice: remove or rename one")

@@ -5,7 +5,7 @@ and a job depends only on the modules that it runs. A description itself is not 
 what it says enters a job's fingerprint as a setting.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -18,10 +18,11 @@ from alqa.core.cells import MODEL
 from alqa.core.examples import Columns
 from alqa.core.form import Form
 from alqa.core.labels import Labels
-from alqa.core.learner import Learner, LearnerSpec
+from alqa.core.learner import Coverage, Learner, LearnerSpec
 from alqa.core.metric import Metric, with_main_metric
 from alqa.core.plugins import names_a_file
 from alqa.core.predictor import Predictor
+from alqa.core.recommended import RECOMMENDED_FOR
 from alqa.core.settings import Experiment
 
 Encoder = Callable[[pa.Table], pa.Table]
@@ -81,14 +82,14 @@ class Task:
     """The keys by which it refuses labels."""
     reading_settings: ClassVar[tuple[str, ...]] = ("reading.no_answer", "reading.skip_unusable")
     """The keys that the readers of its files read, besides the names of columns."""
-    extraction_code: ClassVar[str | None] = None
-    """A subclass of `Extraction`, where labels are spans of a text that may be a long document."""
+    extracts_spans: ClassVar[bool] = False
+    """Its labels are spans of the `context`, which may be too long to label at once."""
 
     # Its learners and their results
     learners: ClassVar[dict[str, LearnerSpec]]
     """The built-in ones, by name. The first is the default."""
     metrics_code: ClassVar[str]
-    """A function from the experiment to a dict of `Metric` by name, the usual main one first."""
+    """A dict of `Metric` by name, the usual main one first, or a function of the experiment."""
     predicts: tuple[str, ...] = ("test",)
     plane: bool = False
     """The default of `scoring.plane`."""
@@ -97,8 +98,6 @@ class Task:
     metric_example: str | None = None
 
     # Its defaults
-    recommended: ClassVar[str | None] = None
-    """What the strategy `recommended` stands for. docs/defaults.md has the evidence."""
     presets: ClassVar[dict[str, dict[str, Any]]] = {}
     """Named values of `training`. The labelling commands train by "labelling"."""
     labelling: ClassVar[dict[str, Any]] = {}
@@ -131,9 +130,14 @@ class Task:
         return self.learners[name]
 
     @property
+    def recommended(self) -> str | None:
+        """What the strategy `recommended` stands for."""
+        return RECOMMENDED_FOR.get(self.experiment.task)
+
+    @property
     def grouping(self) -> str:
         """The column whose equal values are split and resampled together."""
-        return "id"
+        return self.context or "id"
 
     @property
     def languages(self) -> tuple[str, str] | None:
@@ -205,25 +209,27 @@ class Task:
     def predictor(self) -> Predictor:
         return resolve_name(self.learner.predictor)(self.experiment)
 
+    @property
+    def coverage(self) -> Coverage | None:
+        code = self.learner.coverage
+        return resolve_name(code)(self.experiment) if code else None
+
     @classmethod
-    def form(cls) -> Form:
+    def form(cls, questions: Mapping[str, str], choices: Sequence[str] = ()) -> Form:
         assert cls.form_code
-        return resolve_name(cls.form_code)()
+        return resolve_name(cls.form_code)(questions, choices)
 
     @cached_property
     def metrics(self) -> dict[str, Metric]:
         """By name, the main one first."""
-        built_in = resolve_name(self.metrics_code)(self.experiment)
+        named = resolve_name(self.metrics_code)
+        built_in = named(self.experiment) if callable(named) else named
         return with_main_metric(built_in, self.experiment.metric, self.experiment.folder)
 
     def load_encoder(self, folder: Path | None) -> Encoder:
         """This is a job's first look at the model, so here one that cannot serve is refused."""
-        learner = self.learner
-        if learner.check:
-            resolve_name(learner.check)(folder, self.experiment)
-        if not learner.encoder:
-            return lambda examples: examples
-        return resolve_name(learner.encoder)(self.experiment, folder)
+        code = self.learner.encoder
+        return resolve_name(code)(self.experiment, folder) if code else lambda examples: examples
 
     def load_learner(self, base: Path | None, checkpoint: Path | None, seed: int) -> Learner:
         return resolve_name(self.learner.code)(self.experiment, base, checkpoint, seed)

@@ -7,14 +7,14 @@ from typing import Any
 import pyarrow as pa
 from pydantic import ValidationError
 
-from alqa.core.errors import InputError, suggest
+from alqa.core.errors import InputError, counted, suggest
 from alqa.core.plugins import names_a_file
 from alqa.core.settings import RECOMMENDED, Experiment, describe, override
 from alqa.data.documents.passages import PASSAGE_LENGTH, check_length
 from alqa.labelling.annotations.ledger import Ledger
 from alqa.labelling.io.ids import key_of
 from alqa.labelling.io.sources import DataSource, listed, name_of
-from alqa.labelling.messages import counted, log, warn_of_few
+from alqa.labelling.messages import log, warn_of_few
 from alqa.labelling.model.metadata import ModelMetadata, learner_of
 from alqa.labelling.query.passages import whole_labels
 from alqa.loop.checks import check_plugins

@@ -2,6 +2,7 @@
 
 import logging
 
+from alqa.core.errors import counted
 from alqa.core.items import NO_ANSWER
 from alqa.core.task import Task
 
@@ -11,11 +12,6 @@ FEW_GROUPS = 20
 """With fewer, a bootstrap's interval is too narrow, and a calibration is mostly noise."""
 FEWEST_TO_VARY = 10
 """Fewer predictions may well be all the same."""
-
-
-def counted(count: int, one: str, many: str = "") -> str:
-    """As in "1 row" and "2 rows". `many` is for where an s does not make the plural."""
-    return f"{count:,} {one if count == 1 else many or one + 's'}"
 
 
 def shown(answer: str) -> str:

@@ -91,7 +91,7 @@ def read_experiment(
     for role in experiment.reading.columns:
         if role not in all_roles():
             raise fault("reading.columns", f"unknown key '{role}': {suggest(role, all_roles())}")
-    return with_recommended(experiment, (meant or {}).get(name, task.recommended))
+    return with_recommended(experiment, (meant or {}).get(name, task(experiment).recommended))
 
 
 def check_learner(task: Task) -> None:

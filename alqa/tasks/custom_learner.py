@@ -1,14 +1,16 @@
 """A user's class as a learner. docs/learners.md says what such a class can have."""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from pkgutil import resolve_name
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
-from alqa.core.errors import InputError, suggest
+from alqa.core.errors import InputError, counted, suggest
 from alqa.core.evidence import AXES, FIELDS, HOLDS, LABELLED
 from alqa.core.learner import PREDICTIONS, Arrays, LearnerSpec, Pass, Request, RestOfPool
 from alqa.core.plugins import checked_options, load_plugin, named_by, parameters_of
@@ -55,7 +57,6 @@ def describe(task: Task) -> LearnerSpec:
         decoding=("learner", *reads),
         training=("training",) if reads else (),
         uses_model="model" in takes or bool(shared and shared.uses_model),
-        check=shared.check if shared else None,
         encoder=shared.encoder if shared else None,
         encoder_runs_model=bool(shared and shared.encoder_runs_model),
         predictor="alqa.tasks.custom_predictor:CustomPredictor",
@@ -124,8 +125,8 @@ class CustomLearner:
     def check_rows(self, method: str, found: Any, examples: pa.Table) -> None:
         if len(found) != len(examples):
             raise InputError(
-                f"{self.owner}: '{method}' gave {len(found):,} rows for {len(examples):,} "
-                "examples: return one for each"
+                f"{self.owner}: '{method}' gave {counted(len(found), 'row')} for "
+                f"{counted(len(examples), 'example')}: return one for each"
             )
 
     def save(self, folder: Path) -> None:
@@ -140,32 +141,27 @@ class CustomLearner:
             copy_model(self.base, folder)
 
 
-class Passes:
-    """`evidence.probs` is the pass that calls the method `probs`."""
-
-    def __getattr__(self, name: str) -> Any:
-        def run(learner: CustomLearner, request: Request) -> Arrays:
-            found = {name: learner.evidence(name, request.unlabelled)}
-            if (twin := f"labelled_{name}") in FIELDS:
-                has_any = len(request.labelled)
-                found[twin] = (
-                    learner.evidence(name, request.labelled) if has_any else found[name][:0]
-                )
-            return found
-
-        return run
+def run_method(name: str, learner: CustomLearner, request: Request) -> Arrays:
+    found = {name: learner.evidence(name, request.unlabelled)}
+    if (twin := f"labelled_{name}") in FIELDS:
+        has_any = len(request.labelled)
+        found[twin] = learner.evidence(name, request.labelled) if has_any else found[name][:0]
+    return found
 
 
-evidence = Passes()
+evidence = SimpleNamespace(**{name: partial(run_method, name) for name in METHODS})
+"""`evidence.probs` is the pass that calls the method `probs`."""
 
 
 class CustomEncoder:
     """Adds the columns of the built-in encoder that the class names, and then its own."""
 
     def __init__(self, experiment: Experiment, model: Path | None) -> None:
-        self.learner = CustomLearner(experiment, model, None, seed=0)
-        shared = self.learner.task.learners.get(getattr(self.learner.own, "encoder", ""))
+        task = task_of(experiment)
+        assert task.learner.plugin
+        shared = task.learners.get(getattr(task.learner.plugin.value, "encoder", ""))
         self.shared = shared and shared.encoder and resolve_name(shared.encoder)(experiment, model)
+        self.learner = CustomLearner(experiment, model, None, seed=0)
 
     def __call__(self, examples: pa.Table) -> pa.Table:
         examples = self.shared(examples) if self.shared else examples

@@ -9,7 +9,7 @@ from scipy.special import softmax
 from sklearn.base import BaseEstimator, is_classifier
 from sklearn.dummy import DummyClassifier
 
-from alqa.core.errors import InputError
+from alqa.core.errors import InputError, counted
 from alqa.core.plugins import checked_options, parameters_of
 from alqa.core.settings import LearnerChoice
 
@@ -48,7 +48,7 @@ def fitted(estimator: Any, points: np.ndarray, targets: np.ndarray) -> Any:
         estimator.fit(points, targets).predict(points[:1])
     except ValueError as error:
         raise InputError(
-            f"{type(estimator).__name__} cannot learn from {len(points):,} labels "
+            f"{type(estimator).__name__} cannot learn from {counted(len(points), 'label')} "
             f"({' '.join(str(error).split())}): change its options, or start with more labels"
         ) from None
     return estimator

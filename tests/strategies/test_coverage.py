@@ -8,9 +8,9 @@ from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.metrics.pairwise import cosine_similarity
 
 from alqa import Evidence, InputError, select
+from alqa.core.recommended import RECOMMENDED_FOR
 from alqa.strategies.ngram_coverage import ngrams
 from alqa.strategies.selection import choose
-from alqa.tasks.catalogue import task_class
 
 
 def sentences(texts, labelled=()):
@@ -109,7 +109,7 @@ def test_texts_without_a_word_can_be_picked():
 def test_recommended_means_in_select_what_it_does_in_a_study(task, name, fields, make_evidence):
     whole = make_evidence()
     part = Evidence(**{field: getattr(whole, field) for field in fields})
-    assert task_class(task).recommended == name
+    assert RECOMMENDED_FOR[task] == name
     assert list(select("recommended", whole, 5, task=task)) == list(select(name, whole, 5))
     assert list(select("recommended", part, 5)) == list(select(name, part, 5))
 

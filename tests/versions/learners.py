@@ -8,7 +8,6 @@ import transformers as hf
 
 from alqa.core.learner import Request
 from alqa.core.settings import override
-from alqa.core.survey import survey_of
 from alqa.tasks.neural import tiny_models
 from alqa.versions.parts import learner_name
 from tests.versions.inputs import MINE, examples, task_with
@@ -102,8 +101,8 @@ def tiny_round(task, models, folder, step=lambda name: nullcontext()):
 
     with step("encode"):
         pool = task.load_encoder(base)(table)
-        if survey := survey_of(task):
-            found["survey"] = [survey.survey(pool, base)]
+        if coverage := task.coverage:
+            found["survey"] = [coverage.count(pool, base)]
     if spec.embed:
         with step("embed"):
             found["embed"] = resolve_name(spec.embed)(table, experiment, models / "encoder")

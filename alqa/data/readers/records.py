@@ -100,7 +100,7 @@ def in_batches(
 
 
 def refuse_file_names(items: Iterable[Item], name: str, task: Task) -> None:
-    if not (task.extraction_code and task.context):
+    if not (task.extracts_spans and task.context):
         return
     texts = [item.inputs[task.context].strip() for item in islice(items, FIRST_ITEMS)]
     if texts and all(map(FILE_NAME.fullmatch, texts)):

@@ -134,7 +134,7 @@ class Ledger:
             log.info("%s: %s", name_of(pool), by_state(counts))
 
     def group_of(self, item: Item) -> str:
-        if self.task.extraction_code and self.task.grouping == self.task.context:
+        if self.task.extracts_spans and self.task.grouping == self.task.context:
             return self.passage_index.document_of(item)
         text = item.inputs.get(self.task.grouping)
         return " ".join(text.split()) if text else key_of(item)

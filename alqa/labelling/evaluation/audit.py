@@ -5,7 +5,7 @@ import textwrap
 import numpy as np
 import pandas as pd
 
-from alqa.core.errors import InputError
+from alqa.core.errors import InputError, counted
 from alqa.core.examples import group_numbers
 from alqa.core.items import NO_ANSWER
 from alqa.core.predictor import Outputs
@@ -13,7 +13,7 @@ from alqa.core.task import Task
 from alqa.labelling.base import BaseProject
 from alqa.labelling.evaluation.scores import beside_labels
 from alqa.labelling.io.ids import free_column
-from alqa.labelling.messages import FEW_GROUPS, counted, groups_noun, log
+from alqa.labelling.messages import FEW_GROUPS, groups_noun, log
 from alqa.labelling.model.training import Trainer, folds_of
 
 FOLDS = 5

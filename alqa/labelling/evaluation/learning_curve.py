@@ -9,12 +9,12 @@ import pandas as pd
 
 from alqa.analysis.baselines import ANSWERABLE, UNANSWERABLE
 from alqa.analysis.inference import MIN_SEEDS
-from alqa.core.errors import InputError
+from alqa.core.errors import InputError, counted
 from alqa.core.files import atomic
 from alqa.labelling.base import BaseProject, test_examples
 from alqa.labelling.evaluation.scores import Evaluator, with_interval
 from alqa.labelling.io.sources import name_of
-from alqa.labelling.messages import counted, warn_if_constant
+from alqa.labelling.messages import warn_if_constant
 from alqa.labelling.model.cache import predictions_after
 from alqa.labelling.model.training import Trainer
 

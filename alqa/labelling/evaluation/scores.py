@@ -16,13 +16,13 @@ from alqa.analysis.baselines import (
 )
 from alqa.analysis.bootstrap import Scorer
 from alqa.analysis.inference import ALPHA
-from alqa.core.errors import InputError
+from alqa.core.errors import InputError, counted
 from alqa.core.examples import group_numbers
 from alqa.core.items import NO_ANSWER
 from alqa.core.task import Task
 from alqa.labelling.base import BaseProject, test_examples
 from alqa.labelling.io.sources import DataSource
-from alqa.labelling.messages import counted, log, shown, warn_if_constant
+from alqa.labelling.messages import log, shown, warn_if_constant
 from alqa.labelling.model.cache import kept_or_trained, predictions_after
 from alqa.labelling.model.prediction import flaw_counts
 from alqa.labelling.model.training import Trainer

@@ -10,9 +10,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import stats
 
-from alqa.core.errors import InputError
+from alqa.core.errors import InputError, counted
 from alqa.core.task import Task
-from alqa.labelling.messages import counted
 
 RISK = 0.05
 """The chance that a promise is false."""

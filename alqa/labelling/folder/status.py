@@ -6,14 +6,13 @@ from pathlib import Path
 
 import pandas as pd
 
-from alqa.core.errors import InputError
+from alqa.core.errors import InputError, counted
 from alqa.core.items import Unlabelled
 from alqa.labelling.annotations.agreement import agreement
 from alqa.labelling.evaluation.stopping import measure_stability
 from alqa.labelling.folder.annotations import IN_CONFLICT, AnnotatedItem, Annotations
 from alqa.labelling.folder.config import ProjectConfig, folder_lock
 from alqa.labelling.folder.disagreements import list_conflicts
-from alqa.labelling.messages import counted
 
 STATES = ("labelled", "pending", "skipped")
 

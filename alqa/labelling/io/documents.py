@@ -105,7 +105,7 @@ def question_items(
 ) -> Iterator[Item]:
     """`read` gives a table's items."""
     column, folder = source.task.context, Path(pool.documents).expanduser()
-    if not (source.task.extraction_code and column) or not source.inputs:
+    if not (source.task.extracts_spans and column) or not source.inputs:
         raise InputError(
             f"{folder}: a pool of {source.task.noun} has no questions to search for: "
             "drop --documents, and give the folder as the pool"

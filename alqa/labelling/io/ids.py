@@ -6,8 +6,7 @@ import unicodedata
 from collections.abc import Iterable
 
 from alqa.core.cells import column_name
-from alqa.core.extraction import PassageId
-from alqa.core.items import Item
+from alqa.core.items import Item, PassageId
 
 HASH = re.compile(r"\bx[0-9a-f]{15}\b")
 BATCH_COLUMN = "alqa_batch"

@@ -124,7 +124,7 @@ def in_files(path: Path, source: Source) -> Source:
     if not source.languages:
         path.stat()
         fix = f"{formats}, or choose another task"
-        if source.inputs_only and source.task.extraction_code and path.suffix.lower() in FORMATS:
+        if source.inputs_only and source.task.extracts_spans and path.suffix.lower() in FORMATS:
             fix += "; for documents, name their folder"
         raise InputError(f"{path}: not a format for {source.task.noun}: {fix}")
     if path.suffix.lower() in (".xls", ".ods", ".numbers", ".docx", ".pdf"):

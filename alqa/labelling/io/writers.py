@@ -116,7 +116,7 @@ def write_label_studio(batch: pd.DataFrame, path: Path, pre_annotate: bool) -> N
     """The tasks, and beside them the labelling configuration."""
     task, questions = task_of_batch(batch, path), batch.attrs.get("questions", {})
     choices = batch.attrs.get("choices", {}).get(task.label_role(), [])
-    form = task.form().asking(questions)
+    form = task.form(questions, choices)
     rows = batch.drop(columns=[task.label_role(), *questions], errors="ignore")
     # A key called `id` would clash with Label Studio's own.
     rows = rows.rename(columns={"id": "alqa_id"})
@@ -127,10 +127,10 @@ def write_label_studio(batch: pd.DataFrame, path: Path, pre_annotate: bool) -> N
         meta = {name: row.pop(name) for name in hidden}
         found.append({"data": row, "meta": meta})
         if pre_annotate:
-            results = form.suggestions(row, meta, choices)
+            results = form.pre_annotation(row, meta)
             found[-1]["predictions"] = [{"model_version": "alqa", "result": results}]
     with atomic(path.with_suffix(".xml")) as scratch:
-        scratch.write_text(form.view(choices), "utf-8")
+        scratch.write_text(form.view(), "utf-8")
         write_json(path, found)
 
 

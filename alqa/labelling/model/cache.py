@@ -16,10 +16,10 @@ import numpy as np
 import pyarrow as pa
 from platformdirs import user_cache_path
 
-from alqa.core.errors import InputError
+from alqa.core.errors import InputError, counted
 from alqa.core.files import md5
 from alqa.core.plugins import named_files
-from alqa.labelling.messages import counted, log
+from alqa.labelling.messages import log
 from alqa.labelling.model.metadata import ModelMetadata, own_settings
 from alqa.labelling.model.starting_model import Model
 from alqa.labelling.model.training import TrainedModel, Trainer

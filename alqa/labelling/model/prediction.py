@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from alqa.analysis.baselines import label_texts
 from alqa.core.cells import MODEL, column_name
-from alqa.core.errors import InputError
+from alqa.core.errors import InputError, counted
 from alqa.core.examples import group_numbers
 from alqa.core.items import Issues, Item
 from alqa.core.predictor import Outputs
@@ -28,7 +28,7 @@ from alqa.labelling.io.documents import DocumentItem, SearchItem
 from alqa.labelling.io.ids import BATCH_COLUMN, free_column
 from alqa.labelling.io.sources import DataSource, name_of, read_items
 from alqa.labelling.io.tables import Cells, columns_used, own_rows
-from alqa.labelling.messages import counted, log, warn_if_constant
+from alqa.labelling.messages import log, warn_if_constant
 from alqa.labelling.model.cache import kept_or_trained
 from alqa.labelling.model.saving import warn_of_no_calibration
 from alqa.labelling.model.training import TrainedModel, Trainer

@@ -15,7 +15,6 @@ from tqdm import tqdm
 from alqa.core.learner import Learner
 from alqa.core.predictor import Outputs
 from alqa.core.settings import Experiment, Scoring
-from alqa.core.survey import survey_of
 from alqa.core.task import Encoder, Task
 from alqa.labelling.messages import log
 from alqa.labelling.model.metadata import METADATA_FILE
@@ -148,9 +147,9 @@ class Model:
                 log.warning("warning: without %s, the model cannot give some test labels", option)
 
     def warn_of_losses(self, examples: pa.Table, where: str, trained: bool = False) -> None:
-        if len(examples) and self.base and (survey := survey_of(self.task)):
-            counts = survey.survey(self.encode(examples), self.base)
-            for line in survey.warnings(counts, where, trained):
+        if len(examples) and self.base and (coverage := self.task.coverage):
+            counts = coverage.count(self.encode(examples), self.base)
+            for line in coverage.warnings(counts, where, trained):
                 log.warning("warning: %s", line)
 
 

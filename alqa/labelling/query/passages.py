@@ -5,20 +5,18 @@ This tracks which passages each has left, and joins those of a test set into who
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from itertools import accumulate
-from pkgutil import resolve_name
 
 import numpy as np
 import pandas as pd
 
-from alqa.core.extraction import Extraction, PassageId
-from alqa.core.items import Item, Unlabelled
+from alqa.core.errors import counted
+from alqa.core.items import Item, PassageId, Unlabelled
 from alqa.core.task import Task
 from alqa.data.documents.passages import BETWEEN_PASSAGES, PASSAGE_LENGTH, Document, Passage
 from alqa.labelling.io.documents import DocumentItem, SearchItem
 from alqa.labelling.io.ids import free_column, hash_of, key_of
-from alqa.labelling.messages import counted, log
+from alqa.labelling.messages import log
 
 WHOLE_UP_TO = 2
 """A text of up to so many passages' length is offered as it is."""
@@ -68,11 +66,6 @@ class PassageIndex:
     cuts: dict[tuple[str, str], list[Passage]] = field(default_factory=dict)
     """By file and hash, so that the questions about one document share its passages."""
 
-    @cached_property
-    def extraction(self) -> Extraction | None:
-        code = self.task.extraction_code
-        return resolve_name(code)(self.task.experiment) if code else None
-
     def note(self, key: str, item: Item) -> None:
         if passage_id := PassageId.of(item.id):
             self.offered.setdefault(passage_id.whole, []).append((key, item))
@@ -101,7 +94,7 @@ class PassageIndex:
         return divided.passage(divided.open[0])
 
     def divide(self, item: Item) -> SplitDocument | None:
-        if not (self.task.extraction_code and (column := self.task.context)):
+        if not (self.task.extracts_spans and (column := self.task.context)):
             return None
         text = item.inputs[column]
         if not isinstance(item, SearchItem) and len(text) <= WHOLE_UP_TO * self.length:
@@ -125,16 +118,14 @@ class PassageIndex:
         known: Callable[[Item], Item | None],
     ) -> SplitDocument | None:
         """None if it is answered, skipped, waiting for a label, or out of passages."""
-        assert self.extraction
         done = {key for key, item in offered if item.is_labelled}
         if any(key not in done or item.label is Unlabelled.SKIPPED for key, item in offered):
             return None
         # By text as well, for a file that was renamed or edited, and a passage that recurs.
         seen = {at: known(divided.passage(at)) for at in divided.open}
         items = [*(item for _, item in offered), *filter(None, seen.values())]
-        found = [
-            self.extraction.found(each.label) for each in items if isinstance(each.label, dict)
-        ]
+        labels = (each.label for each in items if isinstance(each.label, dict))
+        found = list(map(self.task.labels.values_found, labels))
         missing = ~np.any(found, axis=0) if found else None
         closed = frozenset(at for at, item in seen.items() if item)
         if len(closed) == len(seen) or (missing is not None and not missing.any()):
@@ -173,8 +164,8 @@ def whole_labels(labelled: Iterable[Item], index: PassageIndex) -> list[Item]:
     undecided = 0
     for name, offered in index.offered.items():
         items = [item for _, item in offered]
-        if index.extraction and (passages := in_order(items)):
-            whole[name] = rejoined(passages, str(index.task.context), index.extraction)
+        if index.task.extracts_spans and (passages := in_order(items)):
+            whole[name] = rejoined(passages, index.task)
             is_skipped = any(item.label is Unlabelled.SKIPPED for item in items)
             undecided += not whole[name] and not is_skipped
     marks = ((item, PassageId.of(item.id)) for item in labelled)
@@ -197,14 +188,15 @@ def in_order(items: list[Item]) -> list[Item] | None:
     return [by_number[n] for n in sorted(by_number)] if len(by_number) == total else None
 
 
-def rejoined(passages: list[Item], column: str, extraction: Extraction) -> Item | None:
+def rejoined(passages: list[Item], task: Task) -> Item | None:
     """None unless every value is found, or every passage has a label."""
+    column = str(task.context)
     texts = [each.inputs[column] for each in passages]
     starts = accumulate((len(text) + len(BETWEEN_PASSAGES) for text in texts[:-1]), initial=0)
     found = zip(starts, passages, strict=True)
     labels = {start: each.label for start, each in found if isinstance(each.label, dict)}
-    label = extraction.joined(labels)
-    if len(labels) < len(passages) and not all(extraction.found(label)):
+    label = task.labels.of_document(labels)
+    if len(labels) < len(passages) and not all(task.labels.values_found(label)):
         return None
     first, passage_id = passages[0], PassageId.of(passages[0].id)
     inputs = first.inputs | {column: BETWEEN_PASSAGES.join(texts)}

@@ -14,7 +14,7 @@ import pandas as pd
 import pyarrow as pa
 from tqdm import tqdm
 
-from alqa.core.errors import InputError
+from alqa.core.errors import InputError, counted
 from alqa.core.examples import count_words, group_numbers, take
 from alqa.core.items import Issues, Item
 from alqa.core.learner import Learner
@@ -26,7 +26,7 @@ from alqa.labelling.io.bilingual import table_attrs
 from alqa.labelling.io.extra_columns import with_extra_columns
 from alqa.labelling.io.ids import key_of
 from alqa.labelling.io.sources import DataSource, name_of, read_items
-from alqa.labelling.messages import counted, log, warn_of_few
+from alqa.labelling.messages import log, warn_of_few
 from alqa.labelling.model.starting_model import Model
 from alqa.labelling.query.passages import SplitDocument
 from alqa.loop.checks import check_arms
@@ -128,16 +128,20 @@ def known_labels(project: BaseProject, ledger: Ledger) -> Iterator[Item]:
 
 def blank_batch(batch: pa.Table, ledger: Ledger, known: Iterable[Item]) -> pd.DataFrame:
     """The items, with empty columns for the labeller, who may choose among `known` labels."""
-    task, column, form = ledger.task, ledger.task.label_role(), ledger.task.form()
+    task, column, form = (
+        ledger.task,
+        ledger.task.label_role(),
+        ledger.task.form(ledger.task.questions),
+    )
     frame = batch.select(["id", *task.columns.inputs]).to_pandas()
     frame = frame.assign(**dict.fromkeys(task.form_columns, ""))
     ledger.passage_index.locate(frame)
     frame.attrs = table_attrs(task) | {"instructions": {column: form.instruction}}
     if task.questions:
         frame.attrs["questions"] = task.questions
-    if form.offers_choices:
-        labelled = (item for item in known if item.is_labelled)
-        frame.attrs["choices"] = {column: form.choices(task.experiment, labelled)}
+    labelled = (item for item in known if item.is_labelled)
+    if (choices := form.known_labels(task.experiment, labelled)) is not None:
+        frame.attrs["choices"] = {column: choices}
     return frame
 
 

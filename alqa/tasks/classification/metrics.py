@@ -4,7 +4,6 @@ import numpy as np
 import pyarrow as pa
 
 from alqa.core.metric import Metric, percentage, with_counts
-from alqa.core.settings import Experiment
 
 
 def correct(examples: pa.Table, predictions: list[str]) -> np.ndarray:
@@ -17,7 +16,3 @@ METRICS = {
         "Pool accuracy", correct, percentage, "on the whole pool, labelled or not", on="pool"
     ),
 }
-
-
-def metrics_for(experiment: Experiment) -> dict[str, Metric]:
-    return METRICS

@@ -57,7 +57,7 @@ class Classification(Task):
     labels_code = f"{HERE}.labels:Classes"
 
     learners = {"linear": LINEAR, SKLEARN: ESTIMATOR}
-    metrics_code = f"{HERE}.metrics:metrics_for"
+    metrics_code = f"{HERE}.metrics:METRICS"
     predicts = ("test", "pool")
     pictures = f"{HERE}.boundaries"
 

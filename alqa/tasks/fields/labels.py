@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from alqa.core.cells import column_name
 from alqa.core.errors import InputError, suggest
-from alqa.core.items import NO_ANSWER, SKIP, Issues, Label, Unlabelled, text
+from alqa.core.items import NO_ANSWER, SKIP, Issues, Label, Row, Unlabelled, text
 from alqa.core.labels import AnnotationResult, Corrupter, Labels
 from alqa.tasks.fields.settings import NOTHING_HERE
 from alqa.tasks.fields.values import as_text, by_field
@@ -27,7 +27,7 @@ class Values(Labels):
         """Each field is read as the answer to a question."""
         return Answers(self.experiment)
 
-    def in_cells(self, cells: Mapping[str, Any], place: str, issues: Issues) -> Label:
+    def in_cells(self, cells: Row, place: str, issues: Issues) -> Label:
         """A row with any cell filled is done, and its blank cells hold no value."""
         mark = text(cells.get(NOTHING_HERE)).strip()
         if mark.upper() == SKIP:
@@ -84,20 +84,32 @@ class Values(Labels):
             return Unlabelled.PENDING
         return {"values": [each for each in filled if each["answers"]]}
 
-    def text(self, label: Mapping[str, Any]) -> str:
+    def text(self, label: Row) -> str:
         return as_text({each["field"]: self.answers.text(each) for each in label["values"]})
 
-    def agree(self, one: Mapping[str, Any], other: Mapping[str, Any]) -> bool:
+    def agree(self, one: Row, other: Row) -> bool:
         """Whether they do in every field."""
         ours, theirs = by_field(one["values"]), by_field(other["values"])
         return ours.keys() == theirs.keys() and all(
             self.answers.agree(ours[field], theirs[field]) for field in ours
         )
 
+    def values_found(self, label: Row) -> list[bool]:
+        held = by_field(label["values"])
+        return [field in held for field in self.experiment.questions]
+
+    def of_document(self, passages: Mapping[int, Row]) -> dict[str, Any]:
+        held = {at: by_field(label["values"]) for at, label in passages.items()}
+        values = []
+        for field in self.experiment.questions:
+            if own := {at: each[field] for at, each in held.items() if field in each}:
+                values.append({"field": field} | self.answers.of_document(own))
+        return {"values": values}
+
     def corrupter(self, pool: pa.Table, column: str) -> Corrupter:
         return self.other_value
 
-    def other_value(self, example: Mapping[str, Any], rng: np.random.Generator) -> dict[str, Any]:
+    def other_value(self, example: Row, rng: np.random.Generator) -> dict[str, Any]:
         """One field, drawn at random, gets a wrong span."""
         fields, values = list(self.experiment.questions), by_field(example["values"])
         field = fields[rng.integers(len(fields))]
@@ -105,9 +117,7 @@ class Values(Labels):
         values[field] = {"field": field} | self.answers.other_span(gold, rng)
         return {"values": [values[f] for f in fields if f in values and values[f]["answers"]]}
 
-    def accepting_both(
-        self, one: Mapping[str, Any], other: Mapping[str, Any]
-    ) -> dict[str, Any] | None:
+    def accepting_both(self, one: Row, other: Row) -> dict[str, Any] | None:
         """None unless both fill in the same fields."""
         ours, theirs = by_field(one["values"]), by_field(other["values"])
         if ours.keys() != theirs.keys():

@@ -31,8 +31,8 @@ FIELD_READER = replace(
         "predictions": PREDICTIONS,
     },
     settings=(*READER.settings, "questions"),
-    encoder=f"{HERE}.tokens:Encoder",
-    survey=f"{HERE}.survey:ValueSurvey",
+    encoder=f"{HERE}.tokens:TextEncoder",
+    coverage=f"{HERE}.tokens:ValueCoverage",
     predictor=f"{HERE}.predictor:FieldPredictor",
 )
 
@@ -68,7 +68,7 @@ class Fields(Task):
         NOTHING_HERE: ColumnRole((NOTHING_HERE,), is_label=True),
     }
     labels_code = f"{HERE}.labels:Values"
-    extraction_code = f"{HERE}.extraction:EachField"
+    extracts_spans = True
     learners = {"reader": FIELD_READER}
     metrics_code = f"{HERE}.metrics:metrics_for"
 
@@ -89,10 +89,6 @@ class Fields(Task):
     @property
     def questions(self) -> dict[str, str]:
         return self.experiment.questions
-
-    @property
-    def grouping(self) -> str:
-        return "text"
 
     @property
     def roles(self) -> dict[str, ColumnRole]:

@@ -27,10 +27,8 @@ class FrozenEncoder:
         stack = next((each for each in lists if len(each) == depth), None)
         if stack is None:
             raise unfit
-        is_bare = model.base_model is model
-        head = (
-            [] if is_bare else [each for each in model.children() if each is not model.base_model]
-        )
+        parts = [] if model.base_model is model else model.children()
+        head = [each for each in parts if each is not model.base_model]
         self.top = ModuleList([*list(stack)[-top_layers:], *head])
         """All that trains, and all that has dropout."""
         self._encoder = model.base_model

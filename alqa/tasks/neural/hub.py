@@ -50,15 +50,12 @@ def model_folder(model: Path | str) -> Path:
     folder = model if isinstance(model, Path) else download(model)
     files = model_files(folder)
     weights = [path for path in files if path.suffix in (".safetensors", ".bin")]
-    for what, found in {
-        "config.json": folder / "config.json" in files,
-        SAFETENSORS: weights,
-    }.items():
-        if not found:
-            raise InputError(
-                f"model '{model}' has no {what}: load it with transformers, "
-                "write it with save_pretrained, and name that folder"
-            )
+    has_config = folder / "config.json" in files
+    if not (has_config and weights):
+        raise InputError(
+            f"model '{model}' has no {SAFETENSORS if has_config else 'config.json'}: load it "
+            "with transformers, write it with save_pretrained, and name that folder"
+        )
     for path in weights:
         (check_pickle if path.suffix == ".bin" else check_weights)(path, model)
     return folder
@@ -90,9 +87,8 @@ def download(model: str) -> Path:
     name, _, revision = model.partition("@")
     fetch = partial(snapshot_download, name, ignore_patterns=["*/*"])
     try:
-        folder = Path(
-            str(fetch(revision=revision or None, allow_patterns=[*SETTINGS, SAFETENSORS]))
-        )
+        first = fetch(revision=revision or None, allow_patterns=[*SETTINGS, SAFETENSORS])
+        folder = Path(str(first))
         if not any(folder.glob(SAFETENSORS)):
             fetch(revision=folder.name, allow_patterns=PICKLES)
     except (OSError, ValueError) as error:

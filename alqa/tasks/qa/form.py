@@ -1,9 +1,9 @@
 """Marking an answer in Label Studio."""
 
-from collections.abc import Mapping
 from typing import Any
 
 from alqa.core.form import Form
+from alqa.core.items import Row
 from alqa.tasks.qa.answers import whole_words
 
 VIEW = """\
@@ -24,14 +24,16 @@ class MarkTheAnswer(Form):
         "none, or SKIP to leave the question out. A blank cell is still to do."
     )
 
-    def view(self, choices: list[str]) -> str:
+    def view(self) -> str:
         return VIEW
 
-    def pre_annotation(
-        self, inputs: Mapping[str, Any], answer: str, choices: list[str]
-    ) -> list[dict[str, Any]]:
-        context = inputs["context"]
-        whole = [at for at, end in whole_words(answer, context) if context[at:end] == answer]
-        start = whole[0] if whole else context.index(answer)
-        span = {"start": start, "end": start + len(answer), "text": answer, "labels": ["Answer"]}
-        return [{"from_name": "answer", "to_name": "context", "type": "labels", "value": span}]
+    def result(self, inputs: Row, answer: str, field: str) -> dict[str, Any]:
+        span = span_of(answer, inputs["context"]) | {"labels": ["Answer"]}
+        return {"from_name": "answer", "to_name": "context", "type": "labels", "value": span}
+
+
+def span_of(answer: str, context: str) -> dict[str, Any]:
+    """Its first occurrence as whole words, if it has one."""
+    whole = [at for at, end in whole_words(answer, context) if context[at:end] == answer]
+    start = whole[0] if whole else context.index(answer)
+    return {"start": start, "end": start + len(answer), "text": answer}

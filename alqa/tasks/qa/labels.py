@@ -9,14 +9,24 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from alqa.core.errors import InputError
-from alqa.core.extraction import PassageId
-from alqa.core.items import NO_ANSWER, SKIP, Issues, Label, RawItem, Unlabelled, flag, text
+from alqa.core.errors import InputError, counted
+from alqa.core.items import (
+    NO_ANSWER,
+    SKIP,
+    Issues,
+    Label,
+    PassageId,
+    RawItem,
+    Row,
+    Unlabelled,
+    flag,
+    text,
+)
 from alqa.core.labels import DRAWS, AnnotationResult, Corrupter, Labels, typed_texts
 from alqa.core.words import IN_WORDS, UNSPACED_LETTER, canonical_form, pattern
 from alqa.tasks.qa.answers import label, marked_label, stated_label, whole_words
 from alqa.tasks.qa.file_formats import mrqa_items, squad_items
-from alqa.tasks.qa.offsets import counted, mark, marks, placed, unpacked
+from alqa.tasks.qa.offsets import resolved_spans, text_and_start, texts_and_starts, unpacked
 
 # SubjQA and QuAC append their word to every context, where it would be found as an answer.
 NO_ANSWER_WORDS = (NO_ANSWER, "ANSWERNOTFOUND", "CANNOTANSWER")
@@ -24,17 +34,15 @@ WORD = pattern(rf"{UNSPACED_LETTER}\p{{M}}*|[[{IN_WORDS}]--{UNSPACED_LETTER}]+")
 
 
 class Answers(Labels):
-    def in_cells(self, cells: Mapping[str, Any], place: str, issues: Issues) -> Label:
+    def in_cells(self, cells: Row, place: str, issues: Issues) -> Label:
         context, answer = text(cells["context"]), cells.get("answer")
-        answer = placed(unpacked(answer, context), context, place, issues)
-        marked = marks(answer, cells.get("answer_start"))
+        answer = resolved_spans(unpacked(answer, context), context, place, issues)
+        marked = texts_and_starts(answer, cells.get("answer_start"))
         is_impossible = flag(cells.get("is_impossible"), "is_impossible")
         if len(marked) == 1:
             word = " ".join(marked[0][0].replace("_", " ").split())
-            no_answer = (
-                *NO_ANSWER_WORDS,
-                (self.experiment.reading.no_answer or "").replace("_", " "),
-            )
+            own_word = (self.experiment.reading.no_answer or "").replace("_", " ")
+            no_answer = (*NO_ANSWER_WORDS, own_word)
             meanings: dict[str, Label] = dict.fromkeys(no_answer, label(context, [], []))
             meanings[SKIP] = Unlabelled.SKIPPED
             if word and word in meanings:
@@ -58,7 +66,7 @@ class Answers(Labels):
             raise InputError(
                 f"its '{results[0].type}' is not an answer: mark a span of the context"
             )
-        marked = [mark(counted(span, context, place, issues), context) for span in spans]
+        marked = [text_and_start(span, context, place, issues) for span in spans]
         return marked_label(marked, context, place, issues)
 
     def in_document(self, content: Any, path: Path, issues: Issues) -> Iterator[RawItem]:
@@ -71,27 +79,33 @@ class Answers(Labels):
         most_spans = 1 if self.experiment.reading.first_listed_span else None
         return mrqa_items(lines, issues, most_spans) if is_mrqa else None
 
-    def text(self, label: Mapping[str, Any]) -> str:
+    def text(self, label: Row) -> str:
         return next(iter(label["answers"]), "")
 
-    def agree(self, one: Mapping[str, Any], other: Mapping[str, Any]) -> bool:
+    def agree(self, one: Row, other: Row) -> bool:
         """Whether they share an answer."""
         ours, theirs = ({*map(canonical_form, each["answers"])} for each in (one, other))
         return ours == theirs or bool(ours & theirs)
 
-    def accepting_both(
-        self, one: Mapping[str, Any], other: Mapping[str, Any]
-    ) -> dict[str, Any] | None:
+    def accepting_both(self, one: Row, other: Row) -> dict[str, Any] | None:
         if bool(one["answers"]) != bool(other["answers"]):
             return None
         answers = list(dict.fromkeys([*one["answers"], *other["answers"]]))
         spans = sorted({*map(tuple, one["spans"]), *map(tuple, other["spans"])})
         return {"answers": answers, "spans": spans}
 
+    def values_found(self, label: Row) -> list[bool]:
+        return [bool(label["answers"])]
+
+    def of_document(self, passages: Mapping[int, Row]) -> dict[str, Any]:
+        answers = (answer for each in passages.values() for answer in each["answers"])
+        spans = [(at + a, at + b) for at, each in passages.items() for a, b in each["spans"]]
+        return {"answers": list(dict.fromkeys(answers)), "spans": spans}
+
     def corrupter(self, pool: pa.Table, column: str) -> Corrupter:
         return self.other_span
 
-    def other_span(self, example: Mapping[str, Any], rng: np.random.Generator) -> dict[str, Any]:
+    def other_span(self, example: Row, rng: np.random.Generator) -> dict[str, Any]:
         """As many words as the answer has, from a random place in the context."""
         context, gold = example["context"], {key: example[key] for key in ("answers", "spans")}
         words = [word.span() for word in WORD.finditer(context)]
@@ -103,7 +117,7 @@ class Answers(Labels):
     def check(self, examples: pa.Table) -> None:
         if not self.experiment.allow_no_answer and len(ids := without_answer(examples)):
             raise InputError(
-                f"no answer to {len(ids):,} of {len(examples):,} questions, such as "
+                f"no answer to {len(ids):,} of {counted(len(examples), 'question')}, such as "
                 f"'{ids[0]}': set 'allow_no_answer: true', or remove them"
             )
 

@@ -13,7 +13,6 @@ import numpy as np
 import pyarrow as pa
 
 from alqa.core.metric import Metric, percentage, with_counts
-from alqa.core.settings import Experiment
 from alqa.core.words import is_latin, pattern, spaced
 
 PUNCTUATION = str.maketrans("", "", string.punctuation)
@@ -70,10 +69,6 @@ METRICS = {
         "Exact match", partial(best_over_answers, exact_match), percentage, SIGNATURE
     ),
 }
-
-
-def metrics_for(experiment: Experiment) -> dict[str, Metric]:
-    return METRICS
 
 
 def worked_example() -> dict[str, str | float]:

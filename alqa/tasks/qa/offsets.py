@@ -26,27 +26,27 @@ def unpacked(cell: Any, context: str) -> Any:
     return cell
 
 
-def placed(answer: Any, context: str, place: str, issues: Issues) -> Any:
+def resolved_spans(answer: Any, context: str, place: str, issues: Issues) -> Any:
     """With each object that has a start and an end read as one of Label Studio's spans."""
     if isinstance(answer, list):
-        return [placed(each, context, place, issues) for each in answer]
+        return [resolved_spans(each, context, place, issues) for each in answer]
     for start, end in SPAN_KEYS if isinstance(answer, dict) else ():
         if isinstance(answer.get(start), int) and isinstance(answer.get(end), int):
             span = ResultValue(start=answer[start], end=answer[end], text=text(answer.get("text")))
-            found, at = mark(counted(span, context, place, issues), context)
+            found, at = text_and_start(span, context, place, issues)
             return {"text": found, "start": at}
     return answer
 
 
-def marks(answer: Any, start: Any) -> list[tuple[str, int | None]]:
+def texts_and_starts(answer: Any, start: Any) -> list[tuple[str, int | None]]:
     """Texts and starts, from a text, a list, or the hub's {text: […], answer_start: […]}."""
     if isinstance(answer, dict) and "text" in answer:
         own = (answer.get(key) for key in ("answer_start", "start", "start_offset"))
-        return marks(answer["text"], next((at for at in own if at is not None), start))
+        return texts_and_starts(answer["text"], next((at for at in own if at is not None), start))
     starts = start if isinstance(start, list) else [start]
     if isinstance(answer, list):
         pairs = zip_longest(answer, starts[: len(answer)])
-        return [mark for each, at in pairs for mark in marks(each, at)]
+        return [pair for each, at in pairs for pair in texts_and_starts(each, at)]
     if (typed := typed_label(answer)).strip():
         check_text("answer", typed)
     return [(typed, offset(at)) for at in starts or [None]]
@@ -59,8 +59,8 @@ def offset(cell: Any) -> int | None:
         raise InputError(f"the offset {cell!r:.40} is not a number: correct or clear it") from None
 
 
-def counted(span: ResultValue, context: str, place: str, issues: Issues) -> ResultValue:
-    """In code points. With no text to tell how they count, offsets should cut no word."""
+def in_code_points(span: ResultValue, context: str, place: str, issues: Issues) -> ResultValue:
+    """Offsets may count UTF-16 units. With no text to tell by, they should cut no word."""
     own = span.start or 0, span.end or 0
     other = from_units(own, context)
     if other == own or (isinstance(span.text, str) and span.text.strip()):
@@ -91,8 +91,9 @@ def from_units(offsets: tuple[int, int], context: str) -> tuple[int, int]:
     return start, end
 
 
-def mark(span: ResultValue, context: str) -> tuple[str, int]:
+def text_and_start(span: ResultValue, context: str, place: str, issues: Issues) -> tuple[str, int]:
     """The span's text and start, by whichever way of counting gives its `text`."""
+    span = in_code_points(span, context, place, issues)
     start, end = span.start or 0, span.end or 0
     if not isinstance(span.text, str) or not span.text.strip():
         if not 0 <= start < end <= len(context) or not context[start:end].strip():

@@ -16,7 +16,7 @@ def read(network: Network, windows: list[Window], spans: int) -> dict[str, np.nd
     gradients = np.empty((len(windows), outcomes, 2 * hidden), np.float32)
 
     def observe(rows: np.ndarray, output: Output, best: torch.Tensor) -> None:
-        first_tokens[rows] = first_token(output)
+        first_tokens[rows] = output.layers[-2][:, 0].float().cpu().numpy()
         for outcome, tokens in enumerate([best, torch.zeros_like(best)][:outcomes]):
             gradients[rows, outcome] = gradient(output, tokens).cpu().numpy()
 
@@ -59,10 +59,6 @@ def reread(
 
 def softmax(logits: np.ndarray) -> np.ndarray:
     return torch.from_numpy(logits).softmax(-1).numpy()
-
-
-def first_token(output: Output) -> np.ndarray:
-    return output.layers[-2][:, 0].float().cpu().numpy()
 
 
 def gradient(output: Output, tokens: torch.Tensor) -> torch.Tensor:

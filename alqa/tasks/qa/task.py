@@ -31,9 +31,8 @@ READER = LearnerSpec(
     ),
     decoding=("windows.answer",),
     training=(*GRADIENT_DESCENT, "training.occurrences"),
-    check=f"{HERE}.tokens:check_model",
     encoder=f"{HERE}.tokens:Encoder",
-    survey=f"{HERE}.survey:AnswerSurvey",
+    coverage=f"{HERE}.tokens:AnswerCoverage",
     can_pretrain=True,
     caches_frozen_layers=True,
     predictor=f"{HERE}.predictor:AnswerPredictor",
@@ -65,9 +64,9 @@ class QuestionAnswering(Task):
     labels_code = f"{HERE}.labels:Answers"
     label_settings = ("allow_no_answer",)
     reading_settings = (*Task.reading_settings, "reading.first_listed_span")
-    extraction_code = f"{HERE}.extraction:OneAnswer"
+    extracts_spans = True
     learners = {"reader": READER}
-    metrics_code = f"{HERE}.metrics:metrics_for"
+    metrics_code = f"{HERE}.metrics:METRICS"
     metric_example = f"{HERE}.metrics:worked_example"
 
     recommended = RECOMMENDED_FOR["qa"]

@@ -1,42 +1,59 @@
-"""Check a reader, and tokenise questions and contexts once. Windows are slices of those tokens."""
+"""Tokenising questions and contexts once, and warning of what those tokens cannot cover."""
 
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
-from transformers import MODEL_FOR_QUESTION_ANSWERING_MAPPING, AutoTokenizer
 
-from alqa.core.errors import InputError
-from alqa.core.settings import Experiment
-from alqa.tasks.neural.model_checks import inspect_model
+from alqa.core.errors import InputError, counted, inflected
+from alqa.core.learner import Coverage
+from alqa.tasks.neural.tokenizer import MOST_LISTED, TOKEN_IDS, load_tokenizer, printable
 from alqa.tasks.qa.settings import QaExperiment
+from alqa.tasks.qa.windows import Tokens, cut, gold_tokens, tokens_of, trainable_windows
 
-TOKENS = pa.list_(pa.int32())
-
-
-def load_tokenizer(model: Path) -> Any:
-    # A "[SEP]" or "</s>" in a context is text, and must not end it.
-    return AutoTokenizer.from_pretrained(model, split_special_tokens=True)
+TEXTS_CHECKED = 1_000
+MOST_UNKNOWN = 0.05
+"""The share of unknown tokens that passes: any text has a few, and answers are copied anyway."""
 
 
 class Encoder:
     """Adds `question_ids`, `context_ids`, and the context tokens' `starts` and `ends`."""
 
-    def __init__(self, experiment: Experiment, model: Path) -> None:
-        self.tokenizer = load_tokenizer(model)
+    def __init__(self, experiment: QaExperiment, model: Path) -> None:
+        from transformers import MODEL_FOR_QUESTION_ANSWERING_MAPPING as READERS
+
+        name = experiment.model
+        self.tokenizer, longest = load_tokenizer(model, name, READERS, "extract answers")
+        if not self.tokenizer.is_fast or self.tokenizer.cls_token is None:
+            raise InputError(
+                f"model '{name}' is not an encoder with a fast tokenizer: name one such as RoBERTa"
+            )
+        if experiment.windows.length > longest:
+            raise InputError(
+                f"model '{name}' reads {longest} tokens: set windows.length to at most that"
+            )
+        self.tokenize = partial(self.tokenizer, add_special_tokens=False, verbose=False)
 
     def __call__(self, examples: pa.Table) -> pa.Table:
-        options = {"add_special_tokens": False, "verbose": False}
+        examples = self.with_context_tokens(examples, "context")
         questions = [question.strip() for question in examples["question"].to_pylist()]
-        contexts = pc.unique(examples["context"])
+        question_ids = self.tokenize(questions)["input_ids"]
+        return examples.append_column("question_ids", pa.array(question_ids, TOKEN_IDS))
+
+    def with_context_tokens(self, examples: pa.Table, column: str) -> pa.Table:
+        contexts = pc.unique(examples[column])
         texts = contexts.to_pylist()
-        tokens = self.tokenizer(texts, return_offsets_mapping=True, **options)
+        tokens = self.tokenize(texts, return_offsets_mapping=True)
         offsets = [
             [trim(text, start, end) for start, end in pairs]
             for text, pairs in zip(texts, tokens["offset_mapping"], strict=True)
         ]
-        which = pc.index_in(examples["context"], contexts).combine_chunks()
+        which = pc.index_in(examples[column], contexts).combine_chunks()
         for row, context in enumerate(which.to_pylist()):
             if not any(start < end for start, end in offsets[context]):
                 raise InputError(
@@ -48,9 +65,8 @@ class Encoder:
             "ends": [[end for _, end in pairs] for pairs in offsets],
         }
         for name, values in by_context.items():
-            examples = examples.append_column(name, pa.array(values, TOKENS).take(which))
-        question_ids = self.tokenizer(questions, **options)["input_ids"]
-        return examples.append_column("question_ids", pa.array(question_ids, TOKENS))
+            examples = examples.append_column(name, pa.array(values, TOKEN_IDS).take(which))
+        return examples
 
 
 def trim(text: str, start: int, end: int) -> tuple[int, int]:
@@ -60,16 +76,74 @@ def trim(text: str, start: int, end: int) -> tuple[int, int]:
     return start, end
 
 
-def check_model(folder: Path, experiment: QaExperiment) -> None:
-    """Refuse a model that cannot answer questions as the study asks."""
-    name = experiment.model
-    kinds = MODEL_FOR_QUESTION_ANSWERING_MAPPING
-    tokenizer, longest = inspect_model(folder, name, kinds, "extract answers")
-    if not tokenizer.is_fast or tokenizer.cls_token is None:
-        raise InputError(
-            f"model '{name}' is not an encoder with a fast tokenizer: name one such as RoBERTa"
+class AnswerCoverage(Coverage):
+    """The texts that a model cannot read, and the gold answers that it cannot give as marked."""
+
+    noun = "answer"
+    column = "context"
+
+    def answered(self, encoded: pa.Table, tokenizer: Any) -> Iterator[Tokens]:
+        """Each question that has an answer."""
+        return (each for each in tokens_of(encoded, answers=None) if each.spans)
+
+    def count(self, encoded: pa.Table, model: Path) -> dict[str, Any]:
+        """An answer with several accepted forms is as good as the best."""
+        tokenizer, settings = Encoder(self.experiment, model).tokenizer, self.experiment.windows
+        lengths, unheld, inexact = Counter[int](), 0, 0
+        for each in self.answered(encoded, tokenizer):
+            gold = gold_tokens(each.spans, each.starts, each.ends)
+            sizes = gold[:, 1] - gold[:, 0] + 1
+            lengths[int(sizes.min()) if len(sizes) else 0] += 1
+            inexact += not any([each.starts[a], each.ends[b]] in each.spans for a, b in gold)
+            # What is no longer than the overlap lies whole in some window.
+            if not len(sizes) or sizes.max() > settings.overlap:
+                first = [each._replace(spans=each.spans[:1])]
+                unheld += not trainable_windows(cut(first, tokenizer, settings), first)
+        by_length = [list(each) for each in sorted(lengths.items())]
+        counts = {"lengths": by_length, "unheld": unheld, "inexact": inexact}
+        return counts | self.unreadable(encoded[:TEXTS_CHECKED], tokenizer)
+
+    def unreadable(self, encoded: pa.Table, tokenizer: Any) -> dict[str, Any]:
+        """The share of unknown tokens and their commonest characters, if it is high."""
+        ids = pc.list_flatten(encoded["context_ids"]).to_numpy()
+        share = float((ids == tokenizer.unk_token_id).sum() / max(len(ids), 1))
+        if share <= MOST_UNKNOWN:
+            return {}
+        characters = Counter("".join(encoded[self.column].unique().to_pylist()))
+        lost = (
+            character
+            for character, _ in characters.most_common()
+            if tokenizer.unk_token in tokenizer.tokenize(character)
         )
-    if experiment.windows.length > longest:
-        raise InputError(
-            f"model '{name}' reads {longest} tokens: set windows.length to at most that"
-        )
+        return {"unknown": share, "lost": list(islice(lost, MOST_LISTED))}
+
+    def warnings(self, counts: Mapping[str, Any], where: str, trained: bool) -> list[str]:
+        windows, lengths = self.experiment.windows, dict(counts["lengths"])
+        longest, lines = max(lengths, default=0), []
+        among = f"of {counted(sum(lengths.values()), self.noun)} in {where}"
+        if unknown := counts.get("unknown"):
+            named = printable(counts["lost"])
+            lines.append(
+                f"model '{self.experiment.model}' cannot read {unknown:.0%} of the tokens in "
+                f"{where}{named and f' ({named})'}: name a model made for the language"
+            )
+        if long := sum(count for length, count in lengths.items() if length > windows.answer):
+            lines.append(
+                f"{long:,} {among} {inflected(long, 'is', 'are')} longer than windows.answer "
+                f"({windows.answer} tokens), so the model cannot give "
+                f"{inflected(long, 'it', 'them')} whole: raise it (the longest has {longest:,})"
+            )
+        if trained and (unheld := counts["unheld"]):
+            lies, is_, its = ("lies", "is", "its") if unheld == 1 else ("lie", "are", "their")
+            lines.append(
+                f"{unheld:,} {among} {lies} whole in no window, and {is_} not trained on: "
+                f"raise windows.overlap ({windows.overlap} tokens) to {its} length, and "
+                f"windows.length ({windows.length}) if need be, or mark shorter ones"
+            )
+        if inexact := counts["inexact"]:
+            lines.append(
+                f"{inexact:,} {among} {inflected(inexact, 'starts or ends', 'start or end')} "
+                "inside one of the model's tokens, which it can only give whole: "
+                "if that is many, try a model made for the language"
+            )
+        return lines

@@ -57,11 +57,8 @@ def cut(examples: Iterable[Tokens], tokenizer: Any, settings: "Windows") -> list
     parts = np.array(probe.sequence_ids(), dtype=float)
     ids, types = np.array(probe["input_ids"]), np.array(probe["token_type_ids"])
     asked, read = np.flatnonzero(parts == 0), np.flatnonzero(parts == 1)
-    before, between, after = (
-        slice(asked[0]),
-        slice(asked[-1] + 1, read[0]),
-        slice(read[-1] + 1, None),
-    )
+    before, after = slice(asked[0]), slice(read[-1] + 1, None)
+    between = slice(asked[-1] + 1, read[0])
     space = settings.length - int(np.isnan(parts).sum())
     # The question leaves at least half of what does not overlap, so that windows move on.
     longest_question = min(settings.question, (space - settings.overlap) // 2)
@@ -79,18 +76,16 @@ def cut(examples: Iterable[Tokens], tokenizer: Any, settings: "Windows") -> list
             size = len(context[part])
             outside = (len(head), len(ids[after]))
             held = (gold[:, 0] >= first) & (gold[:, 1] < first + size)
-            windows.append(
-                Window(
-                    example=row,
-                    ids=np.r_[head, context[part], ids[after]].astype(np.int32),
-                    types=np.r_[head_types, np.full(size, types[read[0]]), types[after]].astype(
-                        np.int8
-                    ),
-                    starts=np.pad(starts[part], outside, constant_values=-1),
-                    ends=np.pad(ends[part], outside, constant_values=-1),
-                    targets=gold[held] - first + len(head),
-                )
+            own_types = np.r_[head_types, np.full(size, types[read[0]]), types[after]]
+            window = Window(
+                example=row,
+                ids=np.r_[head, context[part], ids[after]].astype(np.int32),
+                types=own_types.astype(np.int8),
+                starts=np.pad(starts[part], outside, constant_values=-1),
+                ends=np.pad(ends[part], outside, constant_values=-1),
+                targets=gold[held] - first + len(head),
             )
+            windows.append(window)
     return windows
 
 

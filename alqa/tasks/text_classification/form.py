@@ -1,13 +1,12 @@
 """Choosing a known class, or typing a new one."""
 
-import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 from xml.sax.saxutils import quoteattr
 
-from alqa.core.form import Form
-from alqa.core.items import Item
+from alqa.core.form import NOT_IN_XML, Form, attribute
+from alqa.core.items import Item, Row
 from alqa.tasks.text_classification.head import Head
 from alqa.tasks.text_classification.names import class_of, first_spellings
 from alqa.tasks.text_classification.settings import TextExperiment
@@ -25,42 +24,36 @@ CHOICES = """\
 {}\
   </Choices>
 """
-NOT_IN_XML = re.compile(r"[\x00-\x1f\ufffe\uffff]")
 
 
 class ChooseTheClass(Form):
-    offers_choices = True
     instruction = (
         "Choose the text's class, or type a new one. Write SKIP to leave the text out. A blank "
         "cell is still to do."
     )
 
-    def choices(self, experiment: TextExperiment, known: Iterable[Item]) -> list[str]:
-        labelled = (item.row()["label"] for item in known)
+    def known_labels(self, experiment: TextExperiment, labelled: Iterable[Item]) -> list[str]:
+        given = (item.row()["label"] for item in labelled)
         saved = Head.load(Path(experiment.model).expanduser()).classes
-        return list(first_spellings([*experiment.classes, *labelled, *saved]).values())
+        return list(first_spellings([*experiment.classes, *given, *saved]).values())
 
-    def view(self, choices: list[str]) -> str:
-        tags = "".join(f"    {choice_tag(name)}\n" for name in listable(choices))
+    def view(self) -> str:
+        tags = "".join(f"    {choice_tag(name)}\n" for name in listable(self.choices))
         return VIEW.format(choices=CHOICES.format(tags) if tags else "")
 
-    def pre_annotation(
-        self, inputs: Mapping[str, Any], answer: str, choices: list[str]
-    ) -> list[dict[str, Any]]:
-        if choice := first_spellings(listable(choices)).get(class_of(answer)):
+    def result(self, inputs: Row, answer: str, field: str) -> dict[str, Any]:
+        if choice := first_spellings(listable(self.choices)).get(class_of(answer)):
             result = {"from_name": "label", "type": "choices", "value": {"choices": [choice]}}
         else:
             result = {"from_name": "new_class", "type": "textarea", "value": {"text": [answer]}}
-        return [{**result, "to_name": "text"}]
+        return {**result, "to_name": "text"}
 
 
-def listable(choices: list[str]) -> list[str]:
+def listable(choices: Iterable[str]) -> list[str]:
     return [name for name in choices if not NOT_IN_XML.search(name)]
 
 
 def choice_tag(name: str) -> str:
     """In a value, $ starts a variable. An alias is exported in the value's place, as it stands."""
-    if "$" not in name:
-        return f"<Choice value={quoteattr(name)}/>"
-    shown = name.replace("$", "\N{FULLWIDTH DOLLAR SIGN}")
-    return f"<Choice value={quoteattr(shown)} alias={quoteattr(name)}/>"
+    alias = f" alias={quoteattr(name)}" if "$" in name else ""
+    return f"<Choice value={attribute(name)}{alias}/>"

@@ -1,12 +1,9 @@
 """How what labellers write or choose becomes a class."""
 
-from collections.abc import Mapping
-from typing import Any
-
 import pyarrow as pa
 
 from alqa.core.errors import InputError
-from alqa.core.items import FORMULA_ERRORS, NO_ANSWER, SKIP, Issues, Label, Unlabelled, typed_label
+from alqa.core.items import SKIP, Issues, Label, Row, Unlabelled, refuse_non_label, typed_label
 from alqa.core.labels import AnnotationResult, Labels, typed_texts
 from alqa.tasks.text_classification.names import class_of, first_spellings, tidy
 
@@ -15,16 +12,13 @@ LONGEST_NAME = 200
 
 
 class Classes(Labels):
-    def in_cells(self, cells: Mapping[str, Any], place: str, issues: Issues) -> Label:
+    def in_cells(self, cells: Row, place: str, issues: Issues) -> Label:
         name = tidy(typed_label(cells.get("label")))
         if not name:
             return Unlabelled.PENDING
         if name == SKIP:
             return Unlabelled.SKIPPED
-        if name == NO_ANSWER:
-            raise InputError(f"{NO_ANSWER} is for questions: name a class, or write {SKIP}")
-        if name in FORMULA_ERRORS:
-            raise InputError(f"{name} is a spreadsheet's error: type the class as text")
+        refuse_non_label(name, "class")
         if len(name) > LONGEST_NAME:
             raise InputError(f"its class has over {LONGEST_NAME} characters: shorten the name")
         if name.upper() == SKIP:
@@ -43,7 +37,7 @@ class Classes(Labels):
             issues.warn(place, "submitted with no class: still pending", "tasks are empty")
         return self.in_cells({"label": "".join(names)}, place, issues)
 
-    def text(self, label: Mapping[str, Any]) -> str:
+    def text(self, label: Row) -> str:
         return class_of(label["label"])
 
     def flaws_of_test_set(self, pool: pa.Table, test: pa.Table) -> dict[str, int]:

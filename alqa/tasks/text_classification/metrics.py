@@ -4,7 +4,6 @@ import numpy as np
 import pyarrow as pa
 
 from alqa.core.metric import Metric, percentage, with_counts
-from alqa.core.settings import Experiment
 from alqa.tasks.text_classification.names import class_of, first_spellings
 
 OTHER = -1
@@ -42,7 +41,3 @@ METRICS = {
     "accuracy": Metric("Accuracy", correct, percentage, "classes match in any case and spacing"),
     "macro_f1": Metric("Macro F1", class_counts, macro_f1, "mean over the test set's classes"),
 }
-
-
-def metrics_for(experiment: Experiment) -> dict[str, Metric]:
-    return METRICS

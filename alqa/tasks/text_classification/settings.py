@@ -4,15 +4,12 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field, PositiveFloat, field_validator, model_validator
 
-from alqa.core.settings import Experiment, Pretraining, Training, listed
+from alqa.core.settings import UPDATE_KEYS, Experiment, Pretraining, Training, listed
 
 SENTENCE_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 SWITCHED_OFF = ("false", "no", "off")
 IMPLY_FINE_TUNING = ("adapter", "top_layers")
-ONLY_FOR_FINE_TUNING = (
-    *("epochs", "min_updates", "updates_per_example", "updates_per_word", "learning_rate"),
-    *("batch_size", "weight_decay", "max_grad_norm", "averaging"),
-)
+ONLY_FOR_FINE_TUNING = (*UPDATE_KEYS, "averaging")
 
 
 class HeadTraining(Training):

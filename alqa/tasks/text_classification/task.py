@@ -30,7 +30,6 @@ FROZEN = LearnerSpec(
     one_job=True,
     settings=("precision", "max_tokens"),
     training=("training.inverse_regularisation",),
-    check=f"{HERE}.tokens:check_model",
     encoder=f"{HERE}.embeddings:Embedder",
     encoder_runs_model=True,
     predictor=f"{HERE}.predictor:ClassPredictor",
@@ -67,7 +66,7 @@ class TextClassification(Task):
     labels_code = f"{HERE}.labels:Classes"
 
     learners = {"frozen": FROZEN, "fine_tuned": FINE_TUNED, SKLEARN: ESTIMATOR}
-    metrics_code = f"{HERE}.metrics:metrics_for"
+    metrics_code = f"{HERE}.metrics:METRICS"
 
     recommended = RECOMMENDED_FOR["text_classification"]
     presets = {"labelling": {"inverse_regularisation": 300, "restart": True}}

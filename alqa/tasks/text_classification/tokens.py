@@ -1,14 +1,14 @@
-"""Check a sentence encoder, and tokenise texts once."""
+"""Tokenising texts once."""
 
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 from transformers import MODEL_FOR_MASKED_LM_MAPPING as ENCODERS
-from transformers import AutoConfig, AutoTokenizer
+from transformers import AutoConfig
 
 from alqa.core.errors import InputError
-from alqa.tasks.neural.model_checks import inspect_model
+from alqa.tasks.neural.tokenizer import TOKEN_IDS, load_tokenizer
 from alqa.tasks.text_classification.head import HEAD_FILE, Head
 from alqa.tasks.text_classification.settings import TextExperiment
 
@@ -20,10 +20,14 @@ class Encoder:
     """Adds `input_ids`."""
 
     def __init__(self, experiment: TextExperiment, model: Path) -> None:
-        self.tokenizer = AutoTokenizer.from_pretrained(model, split_special_tokens=True)
-        positions = getattr(AutoConfig.from_pretrained(model), "max_position_embeddings", None)
-        limits = experiment.max_tokens, self.tokenizer.model_max_length, positions
-        self.longest = min(filter(None, limits))
+        name = experiment.model
+        self.tokenizer, longest = load_tokenizer(model, name, ENCODERS, "embed texts")
+        self.longest = min(experiment.max_tokens, longest)
+        head, width = Head.load(model), AutoConfig.from_pretrained(model).hidden_size
+        if head.classes and head.weight.shape != (len(head.classes), width):
+            raise InputError(
+                f"model '{name}': {HEAD_FILE} does not fit its encoder: delete it, or train again"
+            )
 
     def ids(self, texts: list[str]) -> list[np.ndarray]:
         ids = []
@@ -35,14 +39,4 @@ class Encoder:
 
     def __call__(self, examples: pa.Table) -> pa.Table:
         ids = self.ids(examples["text"].to_pylist())
-        return examples.append_column("input_ids", pa.array(ids, pa.list_(pa.int32())))
-
-
-def check_model(folder: Path, experiment: TextExperiment) -> None:
-    name = experiment.model
-    inspect_model(folder, name, ENCODERS, "embed texts")
-    head, width = Head.load(folder), AutoConfig.from_pretrained(folder).hidden_size
-    if head.classes and head.weight.shape != (len(head.classes), width):
-        raise InputError(
-            f"model '{name}': {HEAD_FILE} does not fit its encoder: delete it, or train again"
-        )
+        return examples.append_column("input_ids", pa.array(ids, TOKEN_IDS))

@@ -6,13 +6,13 @@ import numpy as np
 import pyarrow as pa
 import torch
 from transformers import MODEL_FOR_MASKED_LM_MAPPING as ENCODERS
-from transformers import AutoModel, AutoTokenizer
+from transformers import AutoModel
 
 from alqa.core.settings import Experiment
 from alqa.tasks.neural.activation_cache import ActivationCache
 from alqa.tasks.neural.batches import in_batches, model_inputs
 from alqa.tasks.neural.hardware import DEVICE
-from alqa.tasks.neural.model_checks import inspect_model
+from alqa.tasks.neural.tokenizer import load_tokenizer
 
 SENTENCES_AT_ONCE = 50_000
 
@@ -20,8 +20,7 @@ SENTENCES_AT_ONCE = 50_000
 def embed(examples: pa.Table, experiment: Experiment, encoder: Path) -> np.ndarray:
     """(N, hidden): the last layer's first token of each source."""
     name = experiment.scoring.encoder
-    _, longest = inspect_model(encoder, name, ENCODERS, "serve as scoring.encoder")
-    tokenizer = AutoTokenizer.from_pretrained(encoder, split_special_tokens=True)
+    tokenizer, longest = load_tokenizer(encoder, name, ENCODERS, "serve as scoring.encoder")
     model = AutoModel.from_pretrained(encoder, dtype=torch.float32).to(DEVICE).eval()
 
     cached = ActivationCache("the first token", model)

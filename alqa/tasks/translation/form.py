@@ -1,9 +1,9 @@
 """Typing a translation in Label Studio."""
 
-from collections.abc import Mapping
 from typing import Any
 
 from alqa.core.form import Form
+from alqa.core.items import Row
 
 VIEW = """\
 <View>
@@ -21,11 +21,9 @@ class TypeTheTranslation(Form):
         "the sentence out. A blank cell is still to do."
     )
 
-    def view(self, choices: list[str]) -> str:
+    def view(self) -> str:
         return VIEW
 
-    def pre_annotation(
-        self, inputs: Mapping[str, Any], answer: str, choices: list[str]
-    ) -> list[dict[str, Any]]:
-        names = {"from_name": "target", "to_name": "source", "type": "textarea"}
-        return [{**names, "value": {"text": [answer]}}]
+    def result(self, inputs: Row, answer: str, field: str) -> dict[str, Any]:
+        value = {"text": [answer]}
+        return {"from_name": "target", "to_name": "source", "type": "textarea", "value": value}

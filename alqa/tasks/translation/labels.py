@@ -1,7 +1,5 @@
 """How what translators write becomes a label."""
 
-from collections.abc import Mapping
-from typing import Any
 from unicodedata import normalize
 
 import pyarrow as pa
@@ -9,22 +7,23 @@ import pyarrow.compute as pc
 
 from alqa.core.errors import InputError
 from alqa.core.items import (
-    FORMULA_ERRORS,
     NO_ANSWER,
     SKIP,
     Issues,
     Item,
     Label,
+    Row,
     Unlabelled,
     check_text,
     flag,
+    refuse_non_label,
     typed_label,
 )
 from alqa.core.labels import AnnotationResult, Labels, typed_texts
 
 
 class Translations(Labels):
-    def in_cells(self, cells: Mapping[str, Any], place: str, issues: Issues) -> Label:
+    def in_cells(self, cells: Row, place: str, issues: Issues) -> Label:
         target = typed_label(cells.get("target")).strip()
         if not target:
             return Unlabelled.PENDING
@@ -32,10 +31,7 @@ class Translations(Labels):
             return Unlabelled.SKIPPED
         if flag(cells.get("fuzzy"), "fuzzy"):
             return Unlabelled.PENDING
-        if target == NO_ANSWER:
-            raise InputError(f"{NO_ANSWER} is for questions: translate it, or write {SKIP}")
-        if target in FORMULA_ERRORS:
-            raise InputError(f"{target} is a spreadsheet's error: type the translation as text")
+        refuse_non_label(target, "translation")
         check_text("translation", target)
         if target.upper() in (SKIP, NO_ANSWER):
             what = f"{target!r} is taken as the translation: write {SKIP} to skip"
@@ -52,10 +48,10 @@ class Translations(Labels):
             issues.warn(place, "submitted with no translation: still pending", "tasks are empty")
         return self.in_cells({"target": "".join(texts)}, place, issues)
 
-    def text(self, label: Mapping[str, Any]) -> str:
+    def text(self, label: Row) -> str:
         return label["target"]
 
-    def agree(self, one: Mapping[str, Any], other: Mapping[str, Any]) -> bool:
+    def agree(self, one: Row, other: Row) -> bool:
         ours, theirs = (normalize("NFC", each["target"]).split() for each in (one, other))
         return ours == theirs
 

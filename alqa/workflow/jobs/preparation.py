@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any, Self
 
 from alqa.core.files import md5
-from alqa.core.survey import survey_of
 from alqa.core.task import Task
 from alqa.versions import parts
 from alqa.versions.code import digest
@@ -73,14 +72,14 @@ class Tokenise(Preparation):
 
     def parts(self) -> list[Part]:
         learner = self.task.learner
-        return [parts.learner(self.task, learner.encoder, learner.check, learner.survey)]
+        return [parts.learner(self.task, learner.encoder, learner.coverage)]
 
     def warnings(self, facts: dict[str, Any]) -> list[str]:
         """Worded for today's settings, some of which do not rerun this job."""
-        if not (counts := facts.get("surveys")) or not (survey := survey_of(self.task)):
+        if not (counts := facts.get("surveys")) or not (coverage := self.task.coverage):
             return []
-        of_pool = survey.warnings(counts["pool"], "the pool", trained=True)
-        return of_pool + survey.warnings(counts["test"], "the test set", trained=False)
+        of_pool = coverage.warnings(counts["pool"], "the pool", trained=True)
+        return of_pool + coverage.warnings(counts["test"], "the test set", trained=False)
 
     def outcome(self, cause: str, upstream: dict[Job, str]) -> str:
         return digest([*map(md5, self.outputs()), upstream[self.split]])

@@ -66,7 +66,7 @@ class TokenisePretraining(PretrainingJob):
 
     def parts(self) -> list[Part]:
         learner = self.task.learner
-        return [parts.learner(self.task, learner.encoder, learner.check), parts.labels(self.task)]
+        return [parts.learner(self.task, learner.encoder), parts.labels(self.task)]
 
 
 @dataclass(frozen=True)

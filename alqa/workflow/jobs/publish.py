@@ -80,7 +80,7 @@ class Publish(Run):
         return named | {"the run": digest(identity(self, exclude_defaults=True))}
 
     def parts(self) -> list[Part]:
-        return [parts.metrics(self.task), parts.learner(self.task, self.task.learner.survey)]
+        return [parts.metrics(self.task), parts.learner(self.task, self.task.learner.coverage)]
 
     def changes(self) -> list[str]:
         """The run's own jobs say what has changed in it."""

@@ -94,7 +94,7 @@ def maker(run: Publish, records: dict[Job, dict[str, Any]]) -> Provenance:
 def data(run: Publish, records: dict[Job, dict[str, Any]], test: pa.Table) -> dict[str, Any]:
     facts = {job: record["facts"] for job, record in records.items()}
     leaks = facts[run.leaks]["warnings"] if run.leaks and run.leaks in facts else []
-    surveyed = run.tokens.warnings(facts[run.tokens]) if isinstance(run.tokens, Tokenise) else []
+    losses = run.tokens.warnings(facts[run.tokens]) if isinstance(run.tokens, Tokenise) else []
     groups = len(test[run.task.grouping].unique())
     split = facts[run.split]
     return {
@@ -107,7 +107,7 @@ def data(run: Publish, records: dict[Job, dict[str, Any]], test: pa.Table) -> di
             for job in facts
             if isinstance(job, FetchSource) and not job.source.for_oracle
         },
-        "facts": split | {"test_groups": groups, "warnings": split["warnings"] + leaks + surveyed},
+        "facts": split | {"test_groups": groups, "warnings": split["warnings"] + leaks + losses},
     }
 
 

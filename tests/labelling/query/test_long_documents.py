@@ -202,9 +202,7 @@ def test_labels_and_test_sets_with_long_answers_name_the_setting(caplog):
     test = rows.assign(context=LIMA[2], answer="a short walk")
     Project(labels=rows, windows={"answer": 2}, **QUICK).evaluate(test)
     for where in ("the labels", "the test set"):
-        assert (
-            f"in 1 case of 1, answers in {where} are longer than windows.answer (2" in caplog.text
-        )
+        assert f"1 of 1 answer in {where} is longer than windows.answer (2" in caplog.text
 
 
 def test_a_document_is_offered_until_every_field_is_found(by_keyword, bert):
@@ -230,4 +228,4 @@ def test_the_fields_of_a_test_document_are_gathered_from_its_passages(bert, capl
     found = {each["field"]: whole["text"][slice(*each["spans"][0])] for each in whole["values"]}
     assert found == {"place": "stands in Oslo", "date": "1890"}
     Project(windows={"answer": 2}, **keys).evaluate(test)
-    assert "in 1 case of 2, values in the test set are longer than windows.answer (2" in caplog.text
+    assert "1 of 2 values in the test set is longer than windows.answer (2" in caplog.text

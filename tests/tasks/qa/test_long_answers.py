@@ -11,8 +11,7 @@ from alqa.labelling.io.sources import read_items
 from alqa.tasks.catalogue import task_of
 from alqa.tasks.qa.learner import Reader
 from alqa.tasks.qa.predictor import AnswerPredictor
-from alqa.tasks.qa.survey import AnswerSurvey
-from alqa.tasks.qa.tokens import Encoder
+from alqa.tasks.qa.tokens import AnswerCoverage, Encoder
 from tests.support import experiment, questions
 
 # Each word is one token. After the question, windows hold words 0–59, 28–87, 56–115 and so on.
@@ -40,14 +39,14 @@ def test_with_only_such_answers_the_model_stays_as_it_is(bert):
 
 
 def test_the_warnings_count_them_and_name_the_settings(bert):
-    surveyor = AnswerSurvey(SETTINGS)
-    survey = surveyor.survey(asked(bert, (27, 61), (28, 62), (0, 0), (3, 8), (3, 9)), bert)
-    long, unheld = surveyor.warnings(survey, "the pool", trained=True)
+    coverage = AnswerCoverage(SETTINGS)
+    counts = coverage.count(asked(bert, (27, 61), (28, 62), (0, 0), (3, 8), (3, 9)), bert)
+    long, unheld = coverage.warnings(counts, "the pool", trained=True)
     assert long.startswith("3 of 4 answers in the pool are longer than windows.answer (5 tokens)")
     assert long.endswith("(the longest has 34)")
-    assert unheld.startswith("in 1 case of 4, answers") and "windows.overlap (32 tokens)" in unheld
-    assert surveyor.warnings(survey, "the pool", trained=False) == [long]
-    assert surveyor.warnings(surveyor.survey(asked(bert, (3, 8)), bert), "", True) == []
+    assert unheld.startswith("1 of 4 answers") and "windows.overlap (32 tokens)" in unheld
+    assert coverage.warnings(counts, "the pool", trained=False) == [long]
+    assert coverage.warnings(coverage.count(asked(bert, (3, 8)), bert), "", True) == []
 
 
 def test_the_odds_are_those_of_the_best_span_against_the_first_token(bert):
@@ -65,10 +64,10 @@ def test_the_odds_are_those_of_the_best_span_against_the_first_token(bert):
 
 def test_an_answer_that_is_part_of_a_token_is_counted(bert):
     rows = [("when", "in the 1990s", answer) for answer in ("1990", "1990s", "the 1990s")]
-    surveyor = AnswerSurvey(SETTINGS)
-    survey = surveyor.survey(Encoder(SETTINGS, bert)(questions(*rows)), bert)
-    (line,) = surveyor.warnings(survey, "the pool", trained=True)
-    assert line.startswith("in 1 case of 3, answers in the pool start or end inside one of")
+    coverage = AnswerCoverage(SETTINGS)
+    counts = coverage.count(Encoder(SETTINGS, bert)(questions(*rows)), bert)
+    (line,) = coverage.warnings(counts, "the pool", trained=True)
+    assert line.startswith("1 of 3 answers in the pool starts or ends inside one of the model's")
 
 
 @pytest.mark.slow
@@ -83,15 +82,15 @@ def test_an_answer_in_any_script_survives_its_tokens_or_is_counted(real_data, la
         (start, end), tokens = row["spans"][0], zip(row["starts"], row["ends"], strict=True)
         own = [(first, last) for first, last in tokens if first < end and start < last]
         changed += row["context"][own[0][0] : own[-1][1]] != row["answers"][0]
-    assert changed <= AnswerSurvey(settings).survey(encoded, model)["inexact"] < 0.05 * len(items)
+    assert changed <= AnswerCoverage(settings).count(encoded, model)["inexact"] < 0.05 * len(items)
 
 
 def test_a_script_that_the_tokenizer_lacks_is_named(bert):
-    surveyor = AnswerSurvey(SETTINGS)
+    coverage = AnswerCoverage(SETTINGS)
 
     def warnings(context):
         encoded = Encoder(SETTINGS, bert)(questions(("which", context, None)))
-        return surveyor.warnings(surveyor.survey(encoded, bert), "the pool", trained=False)
+        return coverage.warnings(coverage.count(encoded, bert), "the pool", trained=False)
 
     (line,) = warnings("100 泵阀泵")
     assert "cannot read 75% of the tokens in the pool (泵 阀): name a model" in line

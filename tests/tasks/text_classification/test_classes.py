@@ -50,13 +50,14 @@ def test_an_annotation_chooses_or_types_one_class():
 
 
 def test_names_stay_text_in_label_studio():
-    form, names = text_task().form(), ['<a> & "b"', "$text", "over $5", "{x}"]
-    tags = list(ElementTree.fromstring(form.view(names)).iter("Choice"))
+    names = ['<a> & "b"', "$text", "over $5", "{x}"]
+    form = text_task().form({}, names)
+    tags = list(ElementTree.fromstring(form.view()).iter("Choice"))
     assert [tag.get("alias", tag.get("value")) for tag in tags] == names
     assert not any("$" in tag.get("value") for tag in tags)
-    assert "Choices" not in form.view([])
-    assert form.pre_annotation({}, "OVER $5", names)[0]["value"] == {"choices": ["over $5"]}
-    assert form.pre_annotation({}, "new", names)[0]["value"] == {"text": ["new"]}
+    assert "Choices" not in text_task().form({}).view()
+    assert form.result({}, "OVER $5", "answer")["value"] == {"choices": ["over $5"]}
+    assert form.result({}, "new", "answer")["value"] == {"text": ["new"]}
 
 
 def test_metrics_are_scikit_learns_also_on_resamples():

@@ -7,8 +7,7 @@ from transformers import AutoModel, AutoTokenizer
 from alqa.core.settings import Training
 from alqa.tasks.translation.embeddings import embed
 from alqa.tasks.translation.learner import Translator
-from alqa.tasks.translation.survey import CharacterSurvey
-from alqa.tasks.translation.tokens import Encoder
+from alqa.tasks.translation.tokens import CharacterCoverage, Encoder
 from tests.support import experiment, pairs
 
 SENTENCES = [
@@ -110,9 +109,9 @@ def test_embeddings_are_the_encoders_first_token(bert):
 
 def warnings_of(model, *rows):
     settings = experiment("translation")
-    survey, table = CharacterSurvey(settings), Encoder(settings, model)(pairs(*rows))
+    coverage, table = CharacterCoverage(settings), Encoder(settings, model)(pairs(*rows))
     twice = pa.concat_tables([table.slice(0, 1), table.slice(1)])
-    return survey.warnings(survey.survey(twice, model), "the pool", trained=True)
+    return coverage.warnings(coverage.count(twice, model), "the pool", trained=True)
 
 
 def test_characters_that_the_tokenizer_loses_are_named(t5, bart):

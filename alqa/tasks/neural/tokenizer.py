@@ -1,0 +1,38 @@
+"""Loading a model's tokenizer, which is a job's first look at the model."""
+
+from collections.abc import Container
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+
+from alqa.core.errors import InputError
+
+TOKEN_IDS = pa.list_(pa.int32())
+MOST_LISTED = 12
+"""How many unknown characters a warning names."""
+
+
+def load_tokenizer(folder: Path, name: str, kinds: Container[type], use: str) -> tuple[Any, int]:
+    """With the model's longest input. Refuses a model whose architecture is not among `kinds`."""
+    from transformers import AutoConfig, AutoTokenizer  # Wording a warning needs no torch.
+
+    try:
+        config = AutoConfig.from_pretrained(folder)
+        # A "[SEP]" or "</s>" in a text is text, and must not end it.
+        tokenizer = AutoTokenizer.from_pretrained(folder, split_special_tokens=True)
+    except (OSError, ValueError) as error:
+        cause = str(error).splitlines()[0].replace(str(folder), name)
+        raise InputError(f"model '{name}' does not load ({cause}): name another") from None
+    if type(config) not in kinds:
+        raise InputError(f"model '{name}' ({config.model_type}) cannot {use}: name one that can")
+    # With no tokenizer files, transformers builds one that knows the special tokens alone.
+    if len(tokenizer) <= len(tokenizer.all_special_ids):
+        raise InputError(f"model '{name}' has no tokenizer: save one into its folder")
+    positions = getattr(config, "max_position_embeddings", None) or tokenizer.model_max_length
+    return tokenizer, min(positions, tokenizer.model_max_length)
+
+
+def printable(characters: list[str]) -> str:
+    """Those that a tokenizer lacks, as a warning lists them."""
+    return " ".join(each if each.isprintable() else ascii(each) for each in characters)
