@@ -44,7 +44,10 @@ class Curves:
         )
 
     def areas(self, span: tuple[float, float]) -> tuple[np.ndarray, np.ndarray]:
-        """Each seed's mean height over `span`: (seeds,) and, resampled, (seeds, resamples)."""
+        """Each seed's area under the learning curve (AULC) within `span`, divided by its width.
+
+        The shapes are (seeds,) and, resampled, (seeds, resamples).
+        """
         weights = area_weights(self.spent, span)
         return (weights * self.scores).sum(axis=1), np.einsum("sr,srb->sb", weights, self.resampled)
 

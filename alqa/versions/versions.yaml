@@ -3,7 +3,7 @@
 stage:
   cache: 1
   collect: 1
-  draw: 1
+  draw: 2
   embed: 1
   fetch_model: 1
   fetch_source: 1

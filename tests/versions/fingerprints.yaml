@@ -17,8 +17,8 @@ stage collect:
   version: 1
   _report/collect: 832ec9059a79b376
 stage draw:
-  version: 1
-  _report/draw: 41ee6b9dcc7e986d
+  version: 2
+  _report/draw: 5bc137400fc9cb3e
 stage embed:
   version: 1
   translation-more/_data/embed: a422753cb56331bb

@@ -301,7 +301,7 @@ stage collect:
   savings: df3709ebb1 30 -0.67296 2.05629 -0.06498 1.36537
   wins: 817938a976 63 -0.44761 1.26169 -1.17221 -0.73177
 stage draw:
-  version: 1
+  version: 2
   area-none: 20 26.42455 28.16084 1.04046 0.23153
   baselines-fields: 80 16.68050 29.37284 -0.52018 1.64346
   baselines-points-linear_svm: 10 17.33333 38.78144 0.43220 -0.32921

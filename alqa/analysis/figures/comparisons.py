@@ -47,9 +47,9 @@ def differences(results: StudyResults, styles: dict[str, Style]) -> Iterator[Cha
         ax.locator_params(axis="x", nbins=5)
         ax.grid(False, axis="y")
     note = (
-        "Paired difference from unfiltered random in the area under the curve. Bars: 95% "
-        "interval over seeds and test examples, absent with too few seeds. Filled: better or "
-        "worse after Holm's correction."
+        "The area under the learning curve (AULC) minus that of unfiltered random, paired by seed. "
+        "Bars: 95% interval over seeds and test examples, absent with too few seeds. Filled: "
+        "better or worse after Holm's correction."
     )
     yield Chart("differences", "Differences from random", note, figure)
 
@@ -91,8 +91,8 @@ def wins(case: Case) -> Iterator[Chart]:
     ax.grid(False)
     title = f"{case.label}: which strategy beats which"
     note = (
-        f"{case.metric_name()}, filter {case.base_filter}: the row's area under "
-        "the curve minus the column's, in points, on the seeds that both have. Holm's correction "
+        f"{case.metric_name()}, filter {case.base_filter}: the row's area under the learning curve "
+        "(AULC) minus the column's, in points, on the seeds that both have. Holm's correction "
         "is over all pairs. No colour: too few seeds for a verdict."
     )
     yield Chart(case.stem("wins"), title, note, figure, case.name)

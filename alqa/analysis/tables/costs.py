@@ -84,8 +84,8 @@ def costs(case: Case) -> Iterator[Table]:
             shown[f"{count.capitalize()} labelled"] = cells(rows, f"{{{count}:,.0f}}")
     hardware = "; ".join(sorted(set(case["costs"]["hardware"])))
     caption = (
-        "One seed through all rounds: the mean over finished seeds. A job that arms share counts "
-        f"in full for each. Hardware: {hardware}."
+        "The time for one seed through all rounds, as the mean over finished seeds. A job that "
+        f"several strategies share counts in full for each. Hardware: {hardware}."
     )
     name, title = case.stem("costs"), f"{case.label}: what each strategy cost"
     data = rows.rename(columns={step: f"{step}_seconds" for step in (*STEPS, "total")})

@@ -22,7 +22,7 @@ from alqa.core.settings import FULL
 
 FOLDER = Path(__file__).parents[1] / "published"
 LIN = "Published: Lin (2024)."
-LIN_AREA = "Its F1 is the area under the curve, so the difference is our area minus it"
+LIN_AREA = "Its F1 is the area under the learning curve (AULC), so we subtract it from our area"
 AZEEMI_BASELINES = {"random": "random", "uncertainty": "nsp", "diversity": "idds"}
 
 
@@ -75,7 +75,7 @@ def lin_scores(results: StudyResults) -> Iterator[Table]:
         rows = arms[(arms["dataset"] == case.name) & (arms["learner"] == case.learner)]
         if rows.empty:
             continue
-        caption = f"Mean ± SD over seeds. {LIN} {LIN_AREA} (for full, our final F1 minus it)."
+        caption = f"Mean ± SD over seeds. {LIN} {LIN_AREA} (for full, from our final F1)."
         shown = pd.DataFrame(lin_columns(rows))
         title = f"{case.label}: beside the published F1"
         stem = case.stem("published-f1")

@@ -22,7 +22,8 @@ from alqa.core.settings import FULL
 
 DIFFERENCE = ("{difference:+z.2f}", " ({low:+z.2f} to {high:+z.2f})")
 LABELS_SAVED = "{labels_saved:z.0%} ({labels_saved_low:z.0%} to {labels_saved_high:z.0%})"
-AREA = "area under the learning curve, as its mean height with round 0 included"
+AREA = "area under the learning curve (AULC)"
+AVERAGE = "The AULC is the average score along the curve, from round 0 on."
 MOST_BUDGETS = 6
 UNITS = {"words": "words read", "values": "values marked"}
 
@@ -46,13 +47,13 @@ def against_random(case: Case) -> Iterator[Table]:
         notes = "".join(f" {note.capitalize()}." for note in rows["note"].unique() if note)
         if rows["unfinished"].any():
             shown["Seeds"] = cells(rows, "{seeds:d}", " ({paired_seeds:.0f})")
-            notes += " Seeds: finished (and paired with random's)."
+            notes += " Seeds: how many have finished (and how many of those random has too)."
         spread = f"Mean ± SD over {case.seeds} seeds" if case.seeds > 1 else "One seed"
         caption = (
-            f"{spread}. Area: the {AREA}. Difference: in "
-            "area, from unfiltered random, paired by seed. In brackets: 95% intervals over seeds "
-            "and test examples. Verdicts are Holm-corrected over the arms. Detectable: the true "
-            "difference that would get a verdict about 80% of the time. Labels are counted in "
+            f"{spread}. Area: the {AREA}. {AVERAGE} Difference: the area minus that of unfiltered "
+            "random, paired by seed. In brackets: 95% intervals over seeds and test examples. "
+            "Verdicts are Holm-corrected over the rows. Detectable: the true difference that "
+            "would get a verdict about 80% of the time. Labels are counted in "
             f"{case.budget_unit}.{notes}"
         )
         name = case.stem("comparison", metric)
@@ -70,9 +71,9 @@ def narrow_comparison(case: Case) -> Iterator[Table]:
     }
     spread = f"mean ± SD over {case.seeds} seeds" if case.seeds > 1 else "one seed"
     caption = (
-        f"Final: {spread}. Δ area: the learning curve's mean height minus unfiltered random's, ± "
-        "half its 95% interval over seeds and test examples. * Better or worse than random after "
-        "Holm's correction."
+        f"Final: {spread}. Δ area: the {AREA} minus that of unfiltered random, ± half its 95% "
+        "interval over seeds and test examples. * Better or worse than random after Holm's "
+        "correction."
     )
     name, title = case.stem("narrow", case.metric), f"{case.label}: {case.metric_name()}"
     yield NarrowTable(name, title, caption, rows, pd.DataFrame(shown), case.name, ("Final",))
@@ -94,10 +95,11 @@ def across_datasets(results: StudyResults) -> Iterator[Table]:
         yield Table(file_stem("final", name), title, caption, data, shown, ranked=tuple(shown))
 
         rows = rows[rows["strategy"] != FULL]
-        verdict, rival = ("verdict", "random") if name == "none" else ("filter_verdict", "that")
+        verdict = "verdict" if name == "none" else "filter_verdict"
+        rival = "random" if name == "none" else "the same strategy without a filter"
         texts = cells(rows, *mean_and_sd("aubc"), " ({filter_difference:+z.2f})")
-        caption = f"{metrics}: the {AREA}; mean ± SD over seeds."
-        caption += "" if name == "none" else " In brackets: minus the same strategy unfiltered."
+        caption = f"{metrics}: the {AREA}; mean ± SD over seeds. {AVERAGE}"
+        caption += "" if name == "none" else " In brackets: the gain from the filter."
         caption += f" * Better or worse than {rival} after Holm's correction."
         columns = ["seeds", "aubc", "aubc_sd", "verdict", "filter_difference", "filter_verdict"]
         data = rows[[*CASE, *ARM, "metric", *columns]]
@@ -129,8 +131,8 @@ def filters(case: Case) -> Iterator[Table]:
     }
     caption = (
         f"{case.metric_name()}: the {AREA}; mean ± SD over seeds. Differences are paired "
-        "by seed, with 95% intervals; verdicts are Holm-corrected over the rows. Ran out: picks of "
-        "a run that were made after the filter had no open group left."
+        "by seed, with 95% intervals; verdicts are Holm-corrected over the rows. Ran out: how many "
+        "picks of a run ignored the filter, because every group already had a label or a pick."
     )
     name, title = case.stem("filters"), f"{case.label}: each filter against none"
     data = rows.drop(columns="unfiltered_filter")
@@ -150,11 +152,11 @@ def beside_baselines(case: Case) -> Iterator[Table]:
     metrics = [name for name in (case.metric, *PARTS, *case.metrics[1:]) if name in scores]
     shown = scores[metrics].map(number).rename(columns=case.metric_name)
     caption = (
-        "The last round's mean over finished seeds. The constant is one answer for all test "
-        'examples: for each metric, the best of "no answer" and their commonest labels.'
+        "Scores in the last round, as the mean over finished seeds. The constant gives all test "
+        'examples one answer: for each metric, the best of "no answer" and their commonest labels.'
     )
     if PARTS.keys() & metrics:
-        caption += " The second and third scores divide the test set between them."
+        caption += " The second score is on the examples with an answer, the third on the rest."
     title = f"{case.label}: beside the baselines"
     shown = shown.reset_index(names="Strategy", allow_duplicates=True)
     yield Table(case.stem("baselines"), title, caption, rows, shown, case.name)
@@ -194,11 +196,11 @@ def savings(case: Case) -> Iterator[Table]:
     for header, own in savings_columns(case, rows):
         shown[header] = cells(arms.merge(own, how="left", on=ARM), LABELS_SAVED)
     caption = (
-        "The share of random's labels that an arm does without, to reach random's "
-        f"{case.metric_name()} at that budget, or its own last if that is lower; with 95% "
-        "intervals. Further columns are for the last budget. Curves are taken as straight between "
-        "rounds. A dash: the rival has not clearly risen over round 0 by then, or the arm has not "
-        "risen at all."
+        "How many fewer labels than random a strategy needs to reach the "
+        f"{case.metric_name()} that random has at that budget, with 95% intervals. If the "
+        "strategy ends lower, its own last score is the target. Further columns are for the last "
+        "budget. Curves are taken as straight between rounds. A dash: the rival has not clearly "
+        "improved on round 0 by then, or the strategy has not improved at all."
     )
     title = f"{case.label}: labels saved"
     yield Table(case.stem("savings"), title, caption, rows, pd.DataFrame(shown), case.name)
