@@ -30,9 +30,11 @@ class Questions:
     """A pool of questions that have no passage, and the folder in which to look for answers.
 
     Args:
-        questions: A table, a text file with one a line, or a YAML file of `name: question`.
-        documents: The folder.
-        hits: How many passages BM25 finds for each question. None asks it of every document.
+        questions: A table, a text file with one question a line, or a YAML file with a line
+            `name: question` for each.
+        documents: The folder of documents to look in.
+        hits: How many passages the search finds for each question, like `--hits`. With None,
+            nothing is searched, and each question is asked of every document.
         passage_length: In characters.
 
     Raises:
