@@ -8,7 +8,7 @@ from tabulate import tabulate
 from alqa.analysis.formatting import arm_name, number
 from alqa.analysis.provenance import by_other_code
 from alqa.analysis.results import Case, Dataset, StudyResults
-from alqa.analysis.verdicts import beside_baselines, recommended, short_of_baselines
+from alqa.analysis.verdicts import beside_baselines, oracle, recommended, short_of_baselines
 from alqa.core.errors import counted
 
 HEADERS = ["strategy", "round 0", "final", "area", "vs random", "verdict"]
@@ -26,7 +26,7 @@ def blocks(dataset: Dataset) -> Iterator[str]:
     if len(dataset.learners) > 1 and dataset.strategies:
         yield learners(dataset)
     notes = [recommended(dataset)] if dataset.recommended_has_changed else []
-    notes += [by_other_code(dataset)]
+    notes += [oracle(dataset), by_other_code(dataset)]
     notes += [f"Warning: {warning}" for warning in dataset.warnings]
     if any(notes):
         yield "\n".join(f"{dataset.name}: {note}" for note in notes if note)

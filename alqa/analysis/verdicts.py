@@ -113,3 +113,17 @@ def recommended(dataset: Dataset) -> str:
         return "".join(f"This study pins recommended to {use}." for use in uses)
     today = f" It now means {meant['today']}." if dataset.recommended_has_changed else ""
     return f"In these runs, recommended stood for {meant['ran']}.{today}"
+
+
+def oracle(dataset: Dataset) -> str:
+    """Where the training labels came from; empty if they are the gold ones."""
+    match dataset.settings.get("oracle"):
+        case {"noise": float(share)}:
+            origin = f"are wrong for {100 * share:g}% of the pool"
+        case {"use": str(origin)} | {"column": str(origin)}:
+            origin = f"come from {origin}"
+        case {"column": dict(columns)}:
+            origin = f"come from {', '.join(columns.values())}"
+        case _:
+            return ""
+    return f"The training labels {origin}. The test labels are gold."

@@ -51,6 +51,8 @@ def test_metrics_change_no_run_and_the_main_one_leads_the_report(tmp_path, study
     assert scores(workspace, "refund_f1").value.iloc[-1] == pytest.approx(expected)
     assert set(pd.read_csv(workspace.figures / "savings.csv").metric) == {"refund_f1"}
     assert "curves-accuracy.png" in draw(workspace.figures)
+    page = (workspace.figures / "report.html").read_text("utf-8")
+    assert "The training labels come from ./ask.py:label. The test labels are gold." in page
     assert "F1 of refunds" in (workspace.figures / "captions.txt").read_text("utf-8")
 
     # From here on there are only the published runs.
