@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from alqa.core.references import SOURCES, bibtex, entries
+from alqa.core.references import bibtex, entries, sources
 from alqa.strategies.catalogue import FILTERS, STRATEGIES
 
 ROOT = Path(__file__).parents[2]
@@ -31,7 +31,7 @@ def test_entries_come_once_and_unknown_names_are_ignored():
 
 
 def test_every_entry_is_whole_and_used():
-    assert set(keys(SOURCES)) == set(entries())
+    assert set(keys(sources())) == set(entries())
     for entry in entries().values():
         assert entry.count("{") == entry.count("}")
         assert {"author", "title", "year"} <= set(re.findall(r"(?m)^  (\w+) = ", entry))
