@@ -15,7 +15,7 @@ import numpy as np
 import torch
 from transformers import AutoTokenizer, logging
 
-from alqa.tasks.neural.batches import progress
+from alqa.tasks.neural.batches import progress_bar
 from alqa.tasks.neural.hardware import DEVICE
 from alqa.tasks.neural.kernels import computing
 from alqa.tasks.qa.network import Network
@@ -53,7 +53,7 @@ def train(network: Network, windows: list[Window]) -> None:
     optimizer = torch.optim.AdamW(network.model.parameters(), LEARNING_RATE, fused=True)
     schedule = torch.optim.lr_scheduler.LinearLR(optimizer, 1, 0, len(batches))
     network.model.train()
-    with progress("training", len(batches), "step") as bar:
+    with progress_bar(desc="training", total=len(batches), unit="step") as bar:
         for rows in batches:
             for number in rows:
                 with computing(network.precision):

@@ -14,7 +14,7 @@ MODEL = "model_"
 
 
 def column_name(cell: str) -> str:
-    """The same however a header spells it."""
+    """A header in lower case and with underscores, so that its spellings are all equal."""
     return "_".join(cell.casefold().replace("-", " ").split())
 
 

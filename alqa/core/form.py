@@ -39,5 +39,5 @@ class Form(ABC):
 
 
 def attribute(text: str) -> str:
-    """In quotes, for a view, where $ would start a variable."""
+    """The text in quotes, for a view, where $ would start a variable."""
     return quoteattr(NOT_IN_XML.sub("", text).replace("$", "\N{FULLWIDTH DOLLAR SIGN}"))

@@ -116,10 +116,8 @@ def text(cell: Any) -> str:
     """A number as it was typed, as far as that is known."""
     if cell is None or cell != cell:  # NaN is how pandas writes an empty cell
         return ""
-    is_whole = (
-        isinstance(cell, float) and cell.is_integer() and not isinstance(cell, FormattedNumber)
-    )
-    return str(int(cell)) if is_whole else str(cell)
+    is_plain = isinstance(cell, float) and not isinstance(cell, FormattedNumber)
+    return str(int(cell)) if is_plain and cell.is_integer() else str(cell)
 
 
 def flag(cell: Any, name: str) -> bool | None:

@@ -68,17 +68,17 @@ class Labels(ABC):
         self.experiment = experiment
 
     def in_cells(self, cells: Row, place: str, issues: Issues) -> Label:
-        """From a row's cells, by role. A task whose formats are not "items" needs none."""
+        """The label in a row's cells, by role. A task whose formats are not "items" needs none."""
         raise NotImplementedError
 
     def in_annotation(
         self, results: list[AnnotationResult], inputs: dict[str, str], place: str, issues: Issues
     ) -> Label:
-        """From what one person submitted in Label Studio."""
+        """The label in what one person submitted in Label Studio."""
         raise NotImplementedError
 
     def in_document(self, content: Any, path: Path, issues: Issues) -> Iterator[RawItem]:
-        """From a JSON file in a layout of the task's own."""
+        """The items of a JSON file in a layout of the task's own."""
         raise InputError(f"{path}: not a list of objects: save one for each item")
 
     def in_lines(

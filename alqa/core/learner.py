@@ -85,7 +85,7 @@ class Request:
     """What a pass over the pool works on."""
 
     unlabelled: pa.Table
-    """Without its label columns."""
+    """The candidates, without their label columns."""
     labelled: pa.Table
     earlier: Arrays
     """What the pass that this one follows returned."""
@@ -102,7 +102,7 @@ class Pass:
     settings: tuple[str, ...] = ()
     """The keys of `scoring` that it reads."""
     bytes_each: int = 100
-    """Roughly, of its arrays for one example."""
+    """The rough size of its arrays for one example."""
 
     @property
     def members(self) -> bool:

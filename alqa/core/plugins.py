@@ -20,7 +20,6 @@ from alqa.core.local_modules import importer_for, local_files, parsed
 class Plugin:
     name: str
     value: Any
-    module: ModuleType
     files: tuple[Path, ...]
     """Its own file, then the local modules that it imports, at any remove."""
     importable: Callable[[], AbstractContextManager[None]]
@@ -48,7 +47,7 @@ def load_plugin(use: str, folder: Path, kind: str = "function") -> Plugin:
         own = [key for key, each in vars(module).items() if callable(each)]
         fix = suggest(name, own) if own else "define it there"
         raise InputError(f"{files[0]} has no {kind} '{name}': {fix}")
-    return Plugin(name, value, module, files, importable)
+    return Plugin(name, value, files, importable)
 
 
 @cache
@@ -122,7 +121,7 @@ def converted(owner: str, option: Parameter, value: Any) -> Any:
 
 
 def texts_in(options: Any) -> Iterator[str]:
-    """At any depth."""
+    """Every text among the options, at any depth."""
     if isinstance(options, str):
         yield options
     elif isinstance(options, dict | list | tuple):

@@ -26,7 +26,7 @@ class Outputs:
 
     @classmethod
     def joined(cls, parts: list[Self], rows: list[np.ndarray]) -> Self:
-        """In the order of the `rows` that each part is for."""
+        """All parts as one, in the order of the `rows` that each is for."""
         order = np.argsort(np.concatenate(rows))
         names = [each.name for each in fields(cls) if getattr(parts[0], each.name) is not None]
         return cls(**{n: np.concatenate([getattr(p, n) for p in parts])[order] for n in names})
@@ -47,10 +47,10 @@ class Outputs:
 class Predictor:
     """This one serves any learner, and knows nothing of how sure it is."""
 
-    judges: bool = False
+    credit_is_binary: bool = False
     """Whether `credit` is 0 or 1, so that an accuracy can be promised."""
-    meaning: str | None = None
-    """Of a calibrated confidence. Without one there is no `credit`, and no confidence."""
+    confidence_means: str | None = None
+    """What a calibrated confidence means. If None, there is no `credit`, and no confidence."""
 
     def __init__(self, experiment: Any) -> None:
         self.experiment = experiment
@@ -64,7 +64,7 @@ class Predictor:
         return Outputs.single(learner.predict(examples), np.full(len(examples), np.nan))
 
     def predictions(self, values: np.ndarray) -> list[str]:
-        """As the learner's `predict` writes them."""
+        """Each row of values as the one text that the learner's `predict` gives."""
         return list(values[:, 0])
 
     def credit(self, examples: pa.Table, values: np.ndarray) -> np.ndarray:

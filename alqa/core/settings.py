@@ -236,7 +236,7 @@ class Reading(Section):
     """How a user's own files are read."""
 
     columns: dict[str, str | None] = Field(default_factory=dict)
-    """By role, where a table does not have the usual names."""
+    """The column of each role, where a table does not have the usual names."""
     no_answer: str | None = None
     """A word that means what NO ANSWER does."""
     skip_unusable: bool = False
@@ -371,7 +371,7 @@ class Experiment(Section):
         return self._folder
 
     def values_of(self, *keys: str) -> dict[str, Any]:
-        """By dotted key, as JSON. A key of a section that is switched off is None."""
+        """The values of dotted keys, as JSON. A key of a section that is switched off is None."""
         values = self.model_dump(mode="json", include={key.partition(".")[0] for key in keys})
         return {
             key: reduce(lambda section, name: section and section[name], key.split("."), values)

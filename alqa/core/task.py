@@ -33,7 +33,7 @@ class ColumnRole:
     """What a column of a user's table can hold."""
 
     names: tuple[str, ...]
-    """The usual ones."""
+    """The headers that such a column usually has."""
     is_label: bool = False
     ranked: bool = False
     """Of several columns with those names, the first listed wins; otherwise they are refused."""
@@ -51,9 +51,9 @@ class Task:
     """
 
     Settings: ClassVar[type[Experiment]] = Experiment
-    """With the task's own keys."""
+    """The class of its settings, which adds the task's own keys."""
     file_keys: ClassVar[tuple[str, ...]] = ()
-    """Those of them that may name a YAML file in place of their keys and values."""
+    """The keys that may name a YAML file in place of their keys and values."""
     builds_on: ClassVar[tuple[str, ...]] = ()
     """The tasks whose folders it imports from."""
 
@@ -101,7 +101,7 @@ class Task:
     presets: ClassVar[dict[str, dict[str, Any]]] = {}
     """Named values of `training`. The labelling commands train by "labelling"."""
     labelling: ClassVar[dict[str, Any]] = {}
-    """Their other defaults."""
+    """The labelling commands' other defaults."""
     form_code: ClassVar[str | None] = None
     """A subclass of `Form`. Without one, people cannot label for the task."""
     switches: tuple[str, ...] = ()
@@ -141,7 +141,7 @@ class Task:
 
     @property
     def languages(self) -> tuple[str, str] | None:
-        """Of the input and the label, where line-aligned files can hold the examples."""
+        """The languages of the input and the label, if line-aligned files can hold examples."""
         return None
 
     @property
@@ -150,12 +150,12 @@ class Task:
 
     @property
     def named_columns(self) -> dict[str, str]:
-        """By role, as the user gave them."""
+        """The name that the user gave for the column of each role."""
         return {role: name for role, name in self.experiment.reading.columns.items() if name}
 
     @property
     def oracle_columns(self) -> dict[str, str]:
-        """By role, those that the oracle takes its labels from."""
+        """The columns that the oracle takes its labels from, by role."""
         named = (self.experiment.oracle and self.experiment.oracle.column) or {}
         return {self.answer_columns[0]: named} if isinstance(named, str) else named
 
@@ -191,14 +191,14 @@ class Task:
         return "" if value is None else str(value)
 
     def without_labels(self, examples: pa.Table) -> pa.Table:
-        """Nor any column made from them, whose name starts with `label_`."""
+        """Drop the labels, and the columns made from them, whose names start with `label_`."""
         labels = self.columns.labels
         return examples.drop_columns(
             [name for name in examples.column_names if name in labels or name.startswith("label_")]
         )
 
     def words_read(self, words: float) -> float:
-        """By the model, of an example in which a labeller reads so many."""
+        """How many words the model reads of an example in which a labeller reads `words`."""
         return words
 
     @cached_property
@@ -221,7 +221,7 @@ class Task:
 
     @cached_property
     def metrics(self) -> dict[str, Metric]:
-        """By name, the main one first."""
+        """Its metrics by name, the main one first."""
         named = resolve_name(self.metrics_code)
         built_in = named(self.experiment) if callable(named) else named
         return with_main_metric(built_in, self.experiment.metric, self.experiment.folder)

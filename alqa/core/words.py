@@ -22,7 +22,7 @@ UNSPACED_LETTER = rf"[[{UNSPACED}]&&[\p{{L}}\p{{Nl}}]]"
 
 
 def pattern(text: str) -> regex.Pattern[str]:
-    """In the syntax that has operations on sets."""
+    """Compile in the syntax that has operations on sets."""
     return regex.compile(text, regex.V1)
 
 
@@ -36,9 +36,9 @@ JOINING = rf"[[{IN_WORDS}]--[{UNSPACED}\p{{Hangul}}]]"
 INSIDE_WORD = pattern(rf"(?=\p{{M}})|(?<={JOINING})(?={JOINING})")
 INSIDE_NUMBER = pattern(r"(?<=\d)(?=[.,]?\d)|(?<=\d[.,])(?=\d)")
 MINUS = r"(?<![^\s(\[=:])(?<!\d\s)[-−](?=\.?\d)"
-"""Of a number, and not a hyphen before one."""
+"""The minus sign of a number, and not a hyphen before one."""
 SIGN_OF_NAME = r"(?<=\p{L}[+#]?)[+#](?![+#]*\w)"
-"""As in C++ and C#."""
+"""A sign that is part of a name, as in C++ and C#."""
 BESIDE_SIGN = pattern(rf"(?<={MINUS})|(?={SIGN_OF_NAME})")
 
 TYPED_AS = str.maketrans("‘’“”–—−", "''\"\"---")
@@ -52,7 +52,7 @@ MEANINGLESS = pattern(
 
 
 def folded(text: str) -> str:
-    """The same for either case, and for either way of encoding an accent."""
+    """A form that is the same for either case, and for either way of encoding an accent."""
     return unicodedata.normalize("NFC", unicodedata.normalize("NFD", text).casefold())
 
 
@@ -73,12 +73,12 @@ def is_latin(text: str) -> bool:
 
 
 def spaced(text: str) -> str:
-    """With spaces around each letter of a script that has none."""
+    """The text with spaces around each letter of a script that has none."""
     return LETTER.sub(r" \1 ", text)
 
 
 def words(text: str) -> list[str]:
-    """Folded, and without punctuation."""
+    """The words of a text, case-folded and without punctuation."""
     return SPACED_WORD.findall(folded(spaced(text) if is_unspaced(text) else text))
 
 
@@ -101,6 +101,6 @@ def splits_word(text: str, at: int) -> bool:
 
 
 def canonical_form(text: str) -> str:
-    """The same for labels that differ only in case, articles, spaces and mere punctuation."""
+    """A form shared by labels that differ only in case, articles, spaces and mere punctuation."""
     plain = folded(text).translate(TYPED_AS)
     return MEANINGLESS.sub(lambda match: (match[1] or "").strip(), plain) or plain.strip()

@@ -21,7 +21,7 @@ TASKS = {
     "fields": "alqa.tasks.fields.task:Fields",
 }
 DEFAULT_TASK = "qa"
-"""Of the labelling commands."""
+"""The task of a labelling command that names none."""
 
 
 def task_class(name: str) -> type[Task]:
@@ -33,7 +33,7 @@ def task_of(experiment: Experiment) -> Task:
 
 
 def labelling_tasks() -> dict[str, type[Task]]:
-    """Those that people can label for."""
+    """The tasks that people can label for."""
     return {name: task for name in TASKS if (task := task_class(name)).form_code}
 
 

@@ -14,6 +14,7 @@ from alqa.core.errors import InputError, counted, suggest
 from alqa.core.evidence import AXES, FIELDS, HOLDS, LABELLED
 from alqa.core.learner import PREDICTIONS, Arrays, LearnerSpec, Pass, Request, RestOfPool
 from alqa.core.plugins import checked_options, load_plugin, named_by, parameters_of
+from alqa.core.predictor import Outputs, Predictor
 from alqa.core.settings import Experiment, Training
 from alqa.core.task import Task
 from alqa.tasks.catalogue import task_of
@@ -59,12 +60,11 @@ def describe(task: Task) -> LearnerSpec:
         uses_model="model" in takes or bool(shared and shared.uses_model),
         encoder=shared.encoder if shared else None,
         encoder_runs_model=bool(shared and shared.encoder_runs_model),
-        predictor="alqa.tasks.custom_predictor:CustomPredictor",
+        predictor=f"{HERE}:CustomPredictor",
     )
     if hasattr(kind, "encode"):
-        return replace(
-            spec, encoder=f"{HERE}:CustomEncoder", settings=spec.settings + spec.decoding
-        )
+        settings = spec.settings + spec.decoding
+        return replace(spec, encoder=f"{HERE}:CustomEncoder", settings=settings)
     return spec
 
 
@@ -170,3 +170,44 @@ class CustomEncoder:
             self.learner.check_rows("encode", values, examples)
             examples = examples.append_column(name, pa.array(list(values)))
         return examples
+
+
+class CustomPredictor(Predictor):
+    """Its confidence is its likeliest output's probability. The task's own predictor judges it."""
+
+    def __init__(self, experiment: Experiment) -> None:
+        super().__init__(experiment)
+        self.task = task_of(experiment)
+        self.usual = resolve_name(next(iter(self.task.learners.values())).predictor)(experiment)
+        if "probs" in self.task.learner.passes:
+            self.credit_is_binary = self.usual.credit_is_binary
+            self.confidence_means = self.usual.confidence_means
+
+    def outputs(self, learner: CustomLearner, examples: pa.Table) -> Outputs:
+        columns = self.task.model_columns(learner.predict(examples))
+        values = np.array(list(columns.values()), object).T
+        top = learner.evidence("probs", examples).max(axis=1) if self.confidence_means else np.nan
+        # The probability is the whole row's, which is the product of its fields'.
+        each = np.reshape(top, (-1, 1)) ** (1 / len(columns)) * learner.is_ready
+        return Outputs(values, np.ones(values.shape) * each)
+
+    def predictions(self, values: np.ndarray) -> list[str]:
+        return self.usual.predictions(values)
+
+    def credit(self, examples: pa.Table, values: np.ndarray) -> np.ndarray:
+        return self.usual.credit(examples, values)
+
+    def support(self, learner: CustomLearner, examples: pa.Table) -> tuple[Outputs, np.ndarray]:
+        """The label's probability if it is the output, and otherwise the most that it can have."""
+        outputs, credit = super().support(learner, examples)
+        top = outputs.likelihoods
+        bound = np.where(credit, top, np.minimum(top, 1 - top))
+        return outputs, bound if self.credit_is_binary else credit
+
+    def flaws(self, examples: pa.Table, values: np.ndarray) -> dict[str, np.ndarray]:
+        return self.usual.flaws(examples, values)
+
+    def lacks_output_layer(self, folder: Path | None) -> bool:
+        kind = self.task.learner.plugin and self.task.learner.plugin.value
+        is_saved = folder and (folder / SAVED).is_dir()
+        return not (is_saved or getattr(kind, "works_untrained", False))

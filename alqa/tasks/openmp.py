@@ -13,7 +13,7 @@ import psutil
 SPINS, SPIN_BRIEFLY, SLEEP = "GOMP_SPINCOUNT", "3000", "0"
 SECONDS_WATCHED = 0.05
 BUSY_PERCENT = 50
-"""Of one core."""
+"""Other programs count as busy if they use more than this much of one core."""
 
 
 def choose_how_threads_wait() -> None:

@@ -176,9 +176,9 @@ def fraction(credit: np.ndarray) -> str:
 
 
 def check_guarantee(accuracy: float, task: Task, has_test_set: bool) -> None:
-    if not task.predictor.meaning:
+    if not task.predictor.confidence_means:
         raise InputError("--accuracy takes confidences: give the learner a method 'probs'")
-    if not task.predictor.judges:
+    if not task.predictor.credit_is_binary:
         raise InputError(
             f"no accuracy can be promised for {task.experiment.task}, which has no one right "
             "answer: leave out --accuracy, and check the rows of lowest confidence first"

@@ -27,7 +27,7 @@ CARD_MARK = "Saved by `alqa train`"
 def warn_of_no_calibration(task: Task) -> None:
     few = f"confidences are not calibrated, which takes labels from {FEW_GROUPS} distinct texts"
     none = f"learner '{task.learner_name}' has no method 'probs', and so gives no confidences"
-    log.warning("warning: %s", few if task.predictor.meaning else none)
+    log.warning("warning: %s", few if task.predictor.confidence_means else none)
 
 
 def save_model(project: BaseProject, folder: Path, force: bool, calibrate: bool) -> None:

@@ -60,7 +60,7 @@ class Trainer:
     def folds(self) -> list[np.ndarray]:
         """None with too few labels, where a fit would be mostly noise."""
         task = self.model.task
-        if not (self.calibrates and task.predictor.meaning and len(self.labels)):
+        if not (self.calibrates and task.predictor.confidence_means and len(self.labels)):
             return []
         learnt = self.learnt_before(self.labels)
         folds = folds_of(self.labels, task.grouping, FOLDS, self.project.seed, learnt)

@@ -11,7 +11,7 @@ from alqa.tasks.qa import evidence as qa
 
 
 def plain(reader: FieldReader, request: Request) -> Arrays:
-    found = by_text(reader, qa.plain(reader, in_pairs(reader, request)))
+    found = by_text(reader, qa.plain(reader, request))
     by_field = found["probs"]
     rows = likeliest_rows(by_field, by_field.shape[-1])
     says_no_answer = found["places"][..., 1] == 0
@@ -30,22 +30,14 @@ def plain(reader: FieldReader, request: Request) -> Arrays:
 def dropout(reader: FieldReader, request: Request) -> Arrays:
     """Every member weighs the rows that the plain pass found."""
     places, rows = request.earlier["places"], request.earlier["rows"]
-    asked = replace(in_pairs(reader, request), earlier={"places": np.concatenate(places)})
+    asked = replace(request, earlier={"places": np.concatenate(places)})
     members = by_text(reader, qa.dropout(reader, asked))["member_probs"].transpose(2, 0, 1, 3)
     return {"member_probs": np.stack([row_probs(each, rows) for each in members], axis=1)}
 
 
 def labelled(reader: FieldReader, request: Request) -> Arrays:
-    by_field = by_text(reader, qa.labelled(reader, in_pairs(reader, request)))["labelled_probs"]
+    by_field = by_text(reader, qa.labelled(reader, request))["labelled_probs"]
     return {"labelled_probs": row_probs(by_field, likeliest_rows(by_field, by_field.shape[-1]))}
-
-
-def in_pairs(reader: FieldReader, request: Request) -> Request:
-    return replace(
-        request,
-        unlabelled=reader.pairs(request.unlabelled),
-        labelled=reader.pairs(request.labelled),
-    )
 
 
 def by_text(reader: FieldReader, arrays: Arrays) -> Arrays:

@@ -68,7 +68,7 @@ class Values(Labels):
         return self.joined(lambda field, place: read(marked[field], place=place), place)
 
     def joined(self, read: Callable[[str, str], Label], place: str) -> Label:
-        """From `read(field, place)` for every field."""
+        """The text's label, from `read(field, place)` for every field."""
         found = {}
         for field in self.experiment.questions:
             try:

@@ -1,11 +1,8 @@
 """One model for all fields: it is asked each field's question about each text."""
 
-from pathlib import Path
-
 import numpy as np
 import pyarrow as pa
 
-from alqa.core.settings import Training
 from alqa.tasks.fields.settings import FieldsExperiment
 from alqa.tasks.fields.values import as_text, by_field
 from alqa.tasks.neural.tokenizer import TOKEN_IDS
@@ -16,7 +13,7 @@ from alqa.tasks.qa.task import QuestionAnswering
 class FieldReader(Reader):
     experiment: FieldsExperiment
 
-    def pairs(self, texts: pa.Table) -> pa.Table:
+    def questions(self, texts: pa.Table) -> pa.Table:
         """N texts as N × fields examples of question answering, text by text."""
         fields, questions = zip(*self.experiment.questions.items(), strict=True)
         options = {"add_special_tokens": False, "split_special_tokens": True}
@@ -35,15 +32,7 @@ class FieldReader(Reader):
             pairs = pairs.append_column(name, column)
         return pairs
 
-    def write_cache(self, tables: list[pa.Table], folder: Path) -> None:
-        super().write_cache([self.pairs(table) for table in tables], folder)
-
-    def fit(
-        self, examples: pa.Table, training: Training, seed: int, resume: Path | None = None
-    ) -> None:
-        super().fit(self.pairs(examples), training, seed, resume)
-
     def predict(self, examples: pa.Table) -> list[str]:
-        answers = iter(super().predict(self.pairs(examples)))
+        answers = iter(super().predict(examples))
         fields = self.experiment.questions
         return [as_text({field: next(answers) for field in fields}) for _ in range(len(examples))]

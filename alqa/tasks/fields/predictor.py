@@ -1,7 +1,5 @@
 """Each field's value, with its place and probability."""
 
-from typing import Any
-
 import numpy as np
 import pyarrow as pa
 
@@ -11,10 +9,7 @@ from alqa.tasks.qa.predictor import AnswerPredictor
 
 
 class FieldPredictor(AnswerPredictor):
-    meaning = "the chance of a match with what a labeller would fill in"
-
-    def questions(self, learner: Any, examples: pa.Table) -> pa.Table:
-        return learner.pairs(examples)
+    confidence_means = "the chance of a match with what a labeller would fill in"
 
     def predictions(self, values: np.ndarray) -> list[str]:
         return [as_text(dict(zip(self.experiment.questions, row, strict=True))) for row in values]

@@ -24,7 +24,7 @@ class FieldWindows(Windows):
 
 class FieldsExperiment(QaExperiment):
     questions: dict[str, str]
-    """By field."""
+    """The question that is asked for each field."""
     windows: FieldWindows = FieldWindows()
     allow_no_answer: bool = True
 

@@ -16,5 +16,5 @@ def from_text(text: str) -> dict[str, str]:
 
 
 def by_field(values: list[dict[str, Any]]) -> dict[str, dict[str, Any]]:
-    """From the column `values`."""
+    """The entries of one cell of the column `values`, by the name of their field."""
     return {each["field"]: each for each in values}

@@ -22,7 +22,7 @@ class ArrayStore(Protocol):
     def put(self, key: str, array: np.ndarray) -> None: ...
 
     def version_of(self, code: Path) -> str:
-        """Of a source file and what it imports. An upgrade that computes the same keeps it."""
+        """The version of a file and its imports. An upgrade that computes the same keeps it."""
 
 
 STORE: ContextVar[ArrayStore | None] = ContextVar("store", default=None)
@@ -63,9 +63,8 @@ class ActivationCache:
             hashlib.sha256(prefix + row.astype(np.int64).tobytes()).hexdigest()[:32]
             for row in tokens
         ]
-        found = {
-            row: array for row, key in enumerate(keys) if (array := store.get(key)) is not None
-        }
+        stored = enumerate(map(store.get, keys))
+        found = {row: array for row, array in stored if array is not None}
         if missing := [row for row in range(len(keys)) if row not in found]:
             for row, array in zip(missing, compute(missing), strict=True):
                 found[row] = array

@@ -1,6 +1,7 @@
 """Batches of similar length, padded to their longest."""
 
 from collections.abc import Callable, Iterator, Sequence, Sized
+from functools import partial
 from typing import TypeVar
 
 import numpy as np
@@ -14,6 +15,9 @@ LENGTH_JITTER = 0.1
 Tokens = TypeVar("Tokens", bound=Sized)
 Result = TypeVar("Result")
 
+progress_bar = partial(tqdm, unit_scale=True, delay=15, mininterval=15, leave=None)
+"""Silent for a short step, and slow enough to read in a log."""
+
 
 def in_batches(
     infer: Callable[[list[Tokens]], Result],
@@ -25,7 +29,8 @@ def in_batches(
     """Row numbers and what `infer` makes of those rows, longest first, `tokens` to a batch."""
     lengths = lengths_of(sequences)
     order = np.argsort(-lengths, kind="stable")
-    with torch.no_grad(), computing(precision), progress(title, int(lengths.sum()), "token") as bar:
+    bar = progress_bar(desc=title, total=int(lengths.sum()), unit="token")
+    with torch.no_grad(), computing(precision), bar:
         while len(order):
             longest = lengths[order[0]]
             rows = order[: max(1, tokens // longest)]
@@ -67,17 +72,3 @@ def model_inputs(
         "input_ids": pad(ids, pad_id, device),
         "attention_mask": pad([np.ones_like(row) for row in ids], 0, device),
     }
-
-
-def progress(title: str, total: int, unit: str, done: int = 0) -> tqdm:
-    """Silent for a short step, and slow enough to read in a log."""
-    return tqdm(
-        desc=title,
-        total=total,
-        initial=done,
-        unit=unit,
-        unit_scale=True,
-        delay=15,
-        mininterval=15,
-        leave=None,
-    )

@@ -30,7 +30,7 @@ class FrozenEncoder:
         parts = [] if model.base_model is model else model.children()
         head = [each for each in parts if each is not model.base_model]
         self.top = ModuleList([*list(stack)[-top_layers:], *head])
-        """All that trains, and all that has dropout."""
+        """The layers that train, which are also the only ones with dropout."""
         self._encoder = model.base_model
         self._below = list(stack)[:-top_layers]
         self.cached = ActivationCache("the layers below the top", model, self.top.parameters())

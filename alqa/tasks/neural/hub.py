@@ -14,7 +14,7 @@ SAFETENSORS = "model*.safetensors"
 PICKLES = "pytorch_model*.bin"
 """Only where a model has no safetensors. `transformers` reads tensors from them, and no code."""
 LISTS_SUBFOLDERS = "modules.json"
-"""Of sentence-transformers. They are not fetched, so an export must not point to them."""
+"""It lists a sentence encoder's subfolders. They are not fetched, so an export leaves it out."""
 
 
 def model_files(folder: Path) -> list[Path]:
@@ -33,14 +33,14 @@ def fetch_model(model: Path | str, out: Path) -> str:
 
 
 def copy_model(model: Path, out: Path) -> None:
-    """For a saved learner that leaves its starting model as it is."""
+    """Copy the files, for a saved learner that leaves its starting model as it is."""
     for path in model_files(model):
         if path.name != LISTS_SUBFOLDERS:
             shutil.copyfile(path, out / path.name)
 
 
 def folder_of(model: str) -> Path:
-    """Of a model that is given as a folder or by its name on the hub."""
+    """The folder of a model that is given as a folder or by its name on the hub."""
     folder = Path(model).expanduser()
     return model_folder(folder if folder.is_dir() else model)
 

@@ -14,7 +14,7 @@ MOST_LISTED = 12
 
 
 def load_tokenizer(folder: Path, name: str, kinds: Container[type], use: str) -> tuple[Any, int]:
-    """With the model's longest input. Refuses a model whose architecture is not among `kinds`."""
+    """The tokenizer and the longest input of a model, whose architecture must be among `kinds`."""
     from transformers import AutoConfig, AutoTokenizer  # Wording a warning needs no torch.
 
     try:
@@ -34,5 +34,5 @@ def load_tokenizer(folder: Path, name: str, kinds: Container[type], use: str) ->
 
 
 def printable(characters: list[str]) -> str:
-    """Those that a tokenizer lacks, as a warning lists them."""
+    """Characters as a warning lists them, with the invisible ones escaped."""
     return " ".join(each if each.isprintable() else ascii(each) for each in characters)

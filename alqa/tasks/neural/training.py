@@ -13,7 +13,7 @@ from safetensors.torch import load_file, save_file
 
 from alqa.core.errors import InputError
 from alqa.core.files import atomic
-from alqa.tasks.neural.batches import progress, shuffled
+from alqa.tasks.neural.batches import progress_bar, shuffled
 from alqa.tasks.neural.kernels import computing
 from alqa.tasks.neural.progress import updated
 
@@ -75,7 +75,7 @@ def train(
     model.train()
     parts = 1
     saved_at = time.monotonic()
-    with progress("training", steps, "step", done) as bar:
+    with progress_bar(desc="training", total=steps, unit="step", initial=done) as bar:
         for step, rows in enumerate(islice(batches, steps)):
             # A seed for each step lets a resumed training draw the dropout of an unbroken one.
             torch.manual_seed(int(rng.integers(2**31)))

@@ -49,7 +49,7 @@ class Transformer:
         model = self.load_checkpoint(base, checkpoint) if checkpoint else self.load(base)
         self.model = model.to(DEVICE).eval()
         self.tuning = Tuning.ALL_WEIGHTS
-        """That of the last training."""
+        """Which weights the last training changed."""
         self.path: list[tuple[torch.Tensor, torch.Tensor, torch.Tensor]] = []
         """With `training.averaging`: each weight that trained, as it is, began and ended."""
 

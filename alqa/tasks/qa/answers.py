@@ -18,7 +18,7 @@ NUMBER = re.compile(
     r"(?<![\d.,])-?(?:\d{1,3}(?:,\d{3})+|\d*)(?:\.\d+)?(?<=\d)(?:[eE][-+]?\d\d?)?%?"
 )
 CHARACTER = pattern(r"(?=\S)\X")
-"""With its accents."""
+"""One visible character, with its accents."""
 
 
 def label(context: str, answers: Iterable[str], spans: Iterable[Span]) -> dict[str, Any]:
@@ -37,7 +37,7 @@ def label(context: str, answers: Iterable[str], spans: Iterable[Span]) -> dict[s
 def marked_label(
     marked: Iterable[tuple[str, int | None]], context: str, place: str, issues: Issues
 ) -> dict[str, Any]:
-    """From each accepted answer's text and, if it is known, its start."""
+    """The label, from each accepted answer's text and, if it is known, its start."""
     answers, spans, lost = [], [], []
     for text, start in marked:
         if text.strip():
@@ -58,7 +58,7 @@ def stated_label(
     place: str,
     issues: Issues,
 ) -> Label:
-    """With SQuAD 2.0's flag, where the file has one."""
+    """The label, checked against SQuAD 2.0's `is_impossible` where the file has that."""
     is_answered = any(text.strip() for text, _ in marked)
     if is_impossible and is_answered:
         raise InputError("it has an answer, and 'is_impossible': remove one")
@@ -90,7 +90,7 @@ def spans_at(text: str, start: int | None, context: str, place: str, issues: Iss
 
 
 def whole_words(answer: str, context: str) -> list[Span]:
-    """As it is written, or else with other spacing, case, accents' encoding, quotes and dashes."""
+    """Where it occurs as written, or else with other spacing, case, encoding, quotes or dashes."""
     exactly = apart(occurrences(answer, context), context)
     return exactly or apart(loose_occurrences(answer, context), context)
 
@@ -108,7 +108,7 @@ def matches(pattern: str, answer: str, context: str) -> list[Span]:
 
 
 def apart(spans: Iterable[Span], context: str) -> list[Span]:
-    """Those that split no word, and do not overlap."""
+    """The spans that split no word, and do not overlap."""
     kept: list[Span] = []
     for start, end in spans:
         is_whole = not (splits_word(context, start) or splits_word(context, end))

@@ -33,7 +33,7 @@ class MarkTheAnswer(Form):
 
 
 def span_of(answer: str, context: str) -> dict[str, Any]:
-    """Its first occurrence as whole words, if it has one."""
+    """Where the answer first occurs as whole words, or else inside one."""
     whole = [at for at, end in whole_words(answer, context) if context[at:end] == answer]
     start = whole[0] if whole else context.index(answer)
     return {"start": start, "end": start + len(answer), "text": answer}

@@ -41,9 +41,13 @@ class Reader(Transformer):
             self.cache,
         )
 
+    def questions(self, examples: pa.Table) -> pa.Table:
+        """What the model is asked. A subclass may ask several questions of each example."""
+        return examples
+
     def windows(self, examples: pa.Table, answers: int | None = 0) -> list[Window]:
-        """With targets for each example's first `answers` spans."""
-        tokens = list(tokens_of(examples, answers))
+        """The model's inputs, with targets for each question's first `answers` spans."""
+        tokens = list(tokens_of(self.questions(examples), answers))
         windows = cut(tokens, self.tokenizer, self.experiment.windows)
         return windows if answers == 0 else trainable_windows(windows, tokens)
 
@@ -68,4 +72,5 @@ class Reader(Transformer):
         self.optimise(loss_of, lengths_of(windows), training, seed, resume)
 
     def predict(self, examples: pa.Table) -> list[str]:
-        return self.network.answers(self.windows(examples), examples["context"].to_pylist())
+        contexts = self.questions(examples)["context"].to_pylist()
+        return self.network.answers(self.windows(examples), contexts)

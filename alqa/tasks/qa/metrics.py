@@ -32,7 +32,7 @@ def normalise_as_mlqa(text: str) -> tuple[str, ...]:
 
 
 def in_latin(examples: pa.Table) -> list[bool]:
-    """By the context, so that an English text which quotes a Chinese name is scored as English."""
+    """Whether each context is in Latin script, even if its answer is, say, a Chinese name."""
     if "context" not in examples.column_names:
         return [is_latin(" ".join(each)) for each in examples["answers"].to_pylist()]
     return list(map(lru_cache(maxsize=1)(is_latin), examples["context"].to_pylist()))

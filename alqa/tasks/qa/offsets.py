@@ -27,7 +27,7 @@ def unpacked(cell: Any, context: str) -> Any:
 
 
 def resolved_spans(answer: Any, context: str, place: str, issues: Issues) -> Any:
-    """With each object that has a start and an end read as one of Label Studio's spans."""
+    """The answer, with each object that has a start and an end read as a span of Label Studio."""
     if isinstance(answer, list):
         return [resolved_spans(each, context, place, issues) for each in answer]
     for start, end in SPAN_KEYS if isinstance(answer, dict) else ():

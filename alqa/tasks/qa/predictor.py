@@ -18,42 +18,36 @@ if TYPE_CHECKING:
     from alqa.tasks.qa.learner import Reader
 
 CANDIDATES = 20
-"""Not `scoring.spans`, which a calibration would then depend on."""
+"""How many spans are weighed. With `scoring.spans`, a calibration would depend on that."""
 OUTPUT_LAYER = "qa_outputs"
 
 
 class AnswerPredictor(Predictor):
-    judges = True
-    meaning = "the chance that the answer is an exact match"
+    credit_is_binary = True
+    confidence_means = "the chance that the answer is an exact match"
 
     @property
     def may_abstain(self) -> bool:
         return self.experiment.allow_no_answer
 
-    def questions(self, learner: "Reader", examples: pa.Table) -> pa.Table:
-        """F for each example in turn."""
-        return examples
-
     def outputs(self, learner: "Reader", examples: pa.Table) -> Outputs:
-        spans = Spans.of(learner, self.questions(learner, examples))
-        return spans.best(len(examples), self.may_abstain)
+        return Spans.of(learner, examples).best(len(examples), self.may_abstain)
 
     def credit(self, examples: pa.Table, values: np.ndarray) -> np.ndarray:
         return METRICS["exact_match"].statistics(examples, list(values[:, 0]))[:, :1]
 
     def support(self, learner: "Reader", examples: pa.Table) -> tuple[Outputs, np.ndarray]:
         """The label's expected F1 against the model's candidates."""
-        questions = self.questions(learner, examples)
-        spans = Spans.of(learner, questions)
+        questions, spans = learner.questions(examples), Spans.of(learner, examples)
         ranks = range(spans.probs.shape[1])
         f1 = [METRICS["f1"].statistics(questions, spans.texts([rank]))[:, 0] for rank in ranks]
         expected = (spans.probs * np.transpose(f1)).sum(axis=1)
         return spans.best(len(examples), self.may_abstain), expected.reshape(len(examples), -1)
 
     def answer_probs(self, learner: "Reader", examples: pa.Table) -> np.ndarray:
-        """Of the best span against "no answer", whether or not the model may give that."""
+        """The chance of the best span against "no answer", even if the model may not give that."""
         network = replace(learner.network, allow_no_answer=True)
-        found = network.candidates(learner.windows(self.questions(learner, examples)), count=1)
+        found = network.candidates(learner.windows(examples), count=1)
         signs = np.where(found.places[..., 1] == 0, -1, 1)
         return expit((signs * found.logits).sum(axis=1).astype(float)).reshape(len(examples), -1)
 
@@ -77,15 +71,15 @@ class Spans:
     """(Q, K, 2), in characters. No answer is (0, 0)."""
 
     @classmethod
-    def of(cls, reader: "Reader", questions: pa.Table) -> Self:
-        windows = reader.windows(questions)
+    def of(cls, reader: "Reader", examples: pa.Table) -> Self:
+        windows = reader.windows(examples)
         found = reader.network.candidates(windows, CANDIDATES)
         # A context without tokens has no candidate, and so only logits of -inf.
         probs = softmax(np.nan_to_num(found.logits).astype(float), axis=1)
-        return cls(questions["context"].to_pylist(), probs, found.offsets(windows))
+        return cls(reader.questions(examples)["context"].to_pylist(), probs, found.offsets(windows))
 
     def texts(self, ranks: Sequence[int] | np.ndarray) -> list[str]:
-        """At one rank for each question, or at the same for all."""
+        """The answers at one rank for each question, or at the same rank for all."""
         offsets = self.offsets[np.arange(len(self.offsets)), ranks].tolist()
         return [text[start:end] for text, (start, end) in zip(self.contexts, offsets, strict=True)]
 

@@ -18,10 +18,10 @@ class Tokens(NamedTuple):
     question: np.ndarray
     context: np.ndarray
     starts: np.ndarray
-    """Of each context token, in characters."""
+    """The character at which each context token starts."""
     ends: np.ndarray
     spans: list[list[int]]
-    """The gold answers, likewise."""
+    """The start and end of each gold answer, in characters."""
 
 
 @dataclass(frozen=True)

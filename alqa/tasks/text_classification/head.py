@@ -22,7 +22,7 @@ HEAD_FILE = "model-head.safetensors"
 @dataclass(frozen=True, eq=False)
 class Head:
     classes: list[str]
-    """As first spelled, sorted by `class_of`. Before any label there are none."""
+    """Their names as first spelled, sorted by `class_of`. Before any label there are none."""
     weight: np.ndarray
     """(classes, D)"""
     bias: np.ndarray
@@ -70,7 +70,7 @@ def fit_head(
     inverse_regularisation: float,
     example_weights: np.ndarray | None = None,
 ) -> Head:
-    """By logistic regression."""
+    """A logistic regression, with a row of weights for every class."""
     from sklearn.linear_model import LogisticRegression  # It takes a second to import.
 
     if len(classes) == 1:

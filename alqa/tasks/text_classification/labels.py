@@ -8,7 +8,7 @@ from alqa.core.labels import AnnotationResult, Labels, typed_texts
 from alqa.tasks.text_classification.names import class_of, first_spellings, tidy
 
 LONGEST_NAME = 200
-"""In characters. Stored predictions are all as wide as the longest."""
+"""The characters that a class may have. Stored predictions are all as wide as the longest."""
 
 
 class Classes(Labels):

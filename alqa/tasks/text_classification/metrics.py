@@ -10,7 +10,7 @@ OTHER = -1
 
 
 def class_numbers(examples: pa.Table, predictions: list[str]) -> tuple[np.ndarray, np.ndarray]:
-    """Of the labels and the predictions. A class that the examples lack is `OTHER`."""
+    """The labels and the predictions as numbers. A class that the examples lack is `OTHER`."""
     labels = examples["label"].to_pylist()
     by_class = {each: number for number, each in enumerate(first_spellings(labels))}
     by_name = {name: by_class.get(class_of(name), OTHER) for name in {*labels, *predictions}}

@@ -5,17 +5,17 @@ from collections.abc import Iterable
 
 
 def tidy(name: str) -> str:
-    """As people see it."""
+    """The name with single spaces, and with its accents in one encoding."""
     return unicodedata.normalize("NFC", " ".join(name.split()))
 
 
 def class_of(name: str) -> str:
-    """The same for every spelling. Folding the case can take an accent off its letter."""
+    """A key that all its spellings share. Folding the case can take an accent off its letter."""
     return unicodedata.normalize("NFC", tidy(name).casefold())
 
 
 def first_spellings(names: Iterable[str]) -> dict[str, str]:
-    """By class, in sorted order."""
+    """The first spelling of each class, by its key, in sorted order."""
     found: dict[str, str] = {}
     for name in dict.fromkeys(names):
         found.setdefault(class_of(name), tidy(name))

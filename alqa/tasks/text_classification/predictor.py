@@ -13,8 +13,8 @@ from alqa.tasks.text_classification.names import class_of
 
 
 class ClassPredictor(Predictor):
-    judges = True
-    meaning = "the chance that the class is right"
+    credit_is_binary = True
+    confidence_means = "the chance that the class is right"
 
     def outputs(self, learner: Classifier, examples: pa.Table) -> Outputs:
         return likeliest(learner.head, learner.head.probs(learner.embed(examples)))

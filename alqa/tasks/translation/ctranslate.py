@@ -22,7 +22,7 @@ LOADERS: dict[str, tuple[Any, dict[str, bool]]] = {
     "marian": (loaders.BartLoader, {"normalize_before": False, "normalize_embedding": False}),
     "m2m_100": (loaders.M2M100Loader, {}),
 }
-"""By model type, with what its loader must know and its configuration no longer says."""
+"""Each model type's loader, with what that must know and the configuration no longer says."""
 
 
 class Engine:

@@ -43,7 +43,7 @@ def tokenizer_for(language: str) -> str | None:
 
 @cache
 def metrics_of(language: str) -> dict[str, Metric]:
-    """Of translations into that language."""
+    """The metrics of translations into that language."""
     bleu = BLEU(tokenize=tokenizer_for(language))
     return {"bleu": from_sacrebleu("BLEU", bleu), "chrf": from_sacrebleu("chrF", CHRF())}
 

@@ -50,7 +50,7 @@ def by_keyword(monkeypatch):
     """In place of a trained model's odds, which tests/tasks/qa/test_long_answers.py checks."""
 
     def answer_probs(self, learner, encoded):
-        encoded, rows = self.questions(learner, encoded), len(encoded)
+        encoded, rows = learner.questions(encoded), len(encoded)
         words = {"mill stand": {"perhaps": 3, "stands": 2}, "built": {"built": 1}}
         return expit(
             [

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from alqa.tasks.catalogue import task_of
-from alqa.tasks.translation.placeholders import breaks_placeholders
+from alqa.tasks.translation.predictor import breaks_placeholders
 from tests.support import experiment, pairs
 
 
