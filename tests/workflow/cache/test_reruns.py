@@ -39,7 +39,7 @@ def touch_everything(project):
 def reword(project):
     project.replace("alqa/tasks/neural/training.py", "# A seed for each step", "# One seed a step")
     project.replace("alqa/tasks/neural/training.py", "AdamW with linear decay", "Decays linearly")
-    project.replace("alqa/core/metric.py", "As a report writes it.", "For a report.")
+    project.replace("alqa/core/metric.py", "as a report writes it.", "for a report.")
     project.replace("alqa/tasks/neural/training.py", "training has diverged", "it has diverged")
     project.replace("scripts/train.py", "End a round", "Finish a round")
     project.replace("rules/rounds.smk", "Needs no model.", "Runs without a model.")
