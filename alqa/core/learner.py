@@ -151,6 +151,8 @@ class LearnerSpec:
 
     It refuses a model that cannot serve.
     """
+    encoder_of: str = ""
+    """The built-in learner whose encoder it runs, if that is another."""
     encoder_runs_model: bool = False
     coverage: str | None = None
     """A subclass of `Coverage`, which warns of what its tokens and settings lose."""

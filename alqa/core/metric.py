@@ -1,7 +1,7 @@
 """What a report asks of a metric."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from numbers import Real
 from pathlib import Path
@@ -11,6 +11,9 @@ import pyarrow as pa
 
 from alqa.core.errors import InputError, suggest
 from alqa.core.plugins import Plugin, load_plugin, names_a_file, parameters_of
+
+OF_ALL_EXAMPLES = ("y_pred", "predictions", "preds", "hypotheses")
+"""What other libraries call the second parameter of a metric, which is a list there."""
 
 
 @dataclass(frozen=True)
@@ -72,9 +75,14 @@ def with_main_metric(
     if plugin.name in built_in:
         raise InputError(f"metric '{chosen}' has the name of a built-in one: rename it")
     if isinstance(plugin.value, Metric):
-        return {plugin.name: plugin.value} | built_in
-    if not callable(plugin.value) or len(parameters_of(plugin.value)) < 2:
-        raise InputError(f"metric '{chosen}' must be a function of an example and its prediction")
+        statistics = replace(plugin, value=plugin.value.statistics)  # Now it finds its modules.
+        return {plugin.name: replace(plugin.value, statistics=statistics)} | built_in
+    names = [each.name for each in parameters_of(plugin.value)] if callable(plugin.value) else []
+    if len(names) < 2 or names[1] in OF_ALL_EXAMPLES:
+        raise InputError(
+            f"metric '{chosen}' must be a function of one example and its prediction: "
+            "for a score of all examples together, write an alqa.Metric"
+        )
     signature = f"the mean of {plugin.name} in {plugin.files[0].name}"
     metric = Metric(plugin.name, partial(example_scores, plugin), percentage, signature)
     return {plugin.name: metric} | built_in

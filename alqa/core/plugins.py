@@ -40,9 +40,14 @@ def load_plugin(use: str, folder: Path, kind: str = "function") -> Plugin:
     if not colon:
         raise InputError(f"'{use}' names no {kind}: write {use}:{kind}")
     files = local_files((folder / Path(file).expanduser()).resolve())
-    importable = importer_for(files).importable
-    with importable():
+    importer = importer_for(files)
+    with importer.importable():
         module = executed(files[0], tuple(each.read_bytes() for each in files))
+
+    def importable() -> AbstractContextManager[None]:
+        sys.modules[module.__name__] = module  # Another folder's file may have the same name.
+        return importer.importable()
+
     if (value := vars(module).get(name)) is None:
         own = [key for key, each in vars(module).items() if callable(each)]
         fix = suggest(name, own) if own else "define it there"
@@ -52,8 +57,9 @@ def load_plugin(use: str, folder: Path, kind: str = "function") -> Plugin:
 
 @cache
 def executed(file: Path, sources: tuple[bytes, ...]) -> ModuleType:
-    # Named after its path, it shadows no real module; dataclasses look it up by that name.
-    module = sys.modules[str(file)] = ModuleType(str(file))
+    # Dataclasses and pickles look it up by this name, which shadows no module and holds no path.
+    name = f"alqa_user_{file.stem}"
+    module = sys.modules[name] = ModuleType(name)
     module.__file__ = str(file)
     try:
         exec(compile(parsed(file), file, "exec"), vars(module))
@@ -133,14 +139,16 @@ def named_files(options: Any, folders: Iterable[Path]) -> dict[str, list[str]]:
     """The checksums of what options name, by the option's value.
 
     It is the user's code that opens such a file, so it counts from any of `folders`. A folder
-    counts if it is written with a slash at its end.
+    counts if it is written as a name with a slash at its end.
     """
     found, folders = {}, list(folders)
     for name in texts_in(options):
         with suppress(OSError, ValueError, RuntimeError):  # Most texts are no paths.
             paths = {(folder / Path(name).expanduser()).resolve() for folder in folders}
-            if name.endswith("/"):
-                paths = {each for path in paths for each in path.rglob("*")}
-            if checksums := sorted(md5(path) for path in paths if path.is_file()):
-                found[name] = checksums
+            checksums = [md5(path) for path in paths if path.is_file()]
+            if name.endswith("/") and name.strip("./~"):
+                files = ((path, each) for path in paths for each in path.rglob("*"))
+                checksums = [f"{md5(f)} {f.relative_to(path)}" for path, f in files if f.is_file()]
+            if checksums:
+                found[name] = sorted(checksums)
     return found

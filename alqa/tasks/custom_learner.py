@@ -37,13 +37,20 @@ def describe(task: Task) -> LearnerSpec:
     for method in ("fit", "predict", *(() if one_job else ("save", "load"))):
         if not isinstance(kind, type) or not hasattr(kind, method):
             raise InputError(f"{owner} must be a class with a method '{method}'")
+    if any(each.name == "y" for each in parameters_of(kind.fit)):
+        raise InputError(
+            f"{owner}: 'fit' gets one table of examples: hold the estimator in a class of your "
+            "own, or name an installed one as 'classifier'"
+        )
     options_of(task.experiment, kind)
     takes = {each.name for each in parameters_of(kind)}
-    shared = task.learners.get(encoder := getattr(kind, "encoder", ""))
+    # The class may have a method of that name, for its own use.
+    encoder = name if isinstance(name := getattr(kind, "encoder", ""), str) else ""
+    shared = task.learners.get(encoder)
     if encoder and not shared:
         raise InputError(f"{owner}: unknown encoder '{encoder}': {suggest(encoder, task.learners)}")
     own_keys = (key for key in task.Settings.model_fields if key not in Experiment.model_fields)
-    reads = ("precision", "scoring", *own_keys) if "experiment" in takes else ()
+    reads = ("model", "precision", "scoring", *own_keys) if "experiment" in takes else ()
     passes = {
         name: Pass(f"{HERE}:evidence.{name}", (name, *{f"labelled_{name}"}.intersection(FIELDS)))
         for name in METHODS
@@ -54,6 +61,7 @@ def describe(task: Task) -> LearnerSpec:
         passes=passes | {"predictions": PREDICTIONS},
         one_job=one_job,
         plugin=plugin,
+        encoder_of=encoder,
         settings=shared.settings if shared else (),
         decoding=("learner", *reads),
         training=("training",) if reads else (),
@@ -158,8 +166,7 @@ class CustomEncoder:
 
     def __init__(self, experiment: Experiment, model: Path | None) -> None:
         task = task_of(experiment)
-        assert task.learner.plugin
-        shared = task.learners.get(getattr(task.learner.plugin.value, "encoder", ""))
+        shared = task.learners.get(task.learner.encoder_of)
         self.shared = shared and shared.encoder and resolve_name(shared.encoder)(experiment, model)
         self.learner = CustomLearner(experiment, model, None, seed=0)
 

@@ -31,6 +31,13 @@ def learner(task: Task, *code: str | None) -> Part:
     )
 
 
+def shared_encoder(task: Task) -> list[Part]:
+    """It has the version of the learner that it belongs to."""
+    name = task.learner.encoder_of
+    code = (task.learners[name].encoder,) if name else ()
+    return [Part("learner", f"{task.experiment.task}.{name}", code)] if name else []
+
+
 def labels(task: Task) -> Part:
     return Part("labels", task.experiment.task, (task.labels_code,))
 

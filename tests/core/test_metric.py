@@ -71,10 +71,13 @@ def test_metrics_change_no_run_and_the_main_one_leads_the_report(tmp_path, study
     [
         ("macro-f1", "unknown metric 'macro-f1': did you mean 'macro_f1'"),
         ("./own.py:accuracy", "has the name of a built-in one"),
-        ("./own.py:lonely", "a function of an example and its prediction"),
+        ("./own.py:lonely", "a function of one example and its prediction"),
+        ("./own.py:f1_score", "write an alqa.Metric"),
     ],
 )
 def test_a_faulty_metric_is_refused(tmp_path, study, metric, message):
-    (tmp_path / "own.py").write_text("accuracy = lambda a, b: 1\nlonely = lambda a: 1\n")
+    (tmp_path / "own.py").write_text(
+        "from sklearn.metrics import f1_score\naccuracy = lambda a, b: 1\nlonely = lambda a: 1\n"
+    )
     with pytest.raises(InputError, match=f"tiny.yaml.*{message}"):
         opened(tmp_path, study | {"metric": metric})

@@ -150,6 +150,13 @@ def test_its_encoder_runs_once_and_can_follow_a_built_in_one(tmp_path, study):
     assert [job.SCRIPT for job in worked].count("tokenise") == 1
     (run,) = workspace.results.rglob("rounds.npz")
     assert set(np.load(run)["test"].flat) == {"64"}
+    (encoding,) = (job for job in worked if job.SCRIPT == "tokenise")
+    assert "text_classification.frozen" in [part.name for part in encoding.parts()]
+
+
+def test_the_manuals_pipeline_learns(tmp_path, study):
+    workspace = run_study(tmp_path, with_learner(study, use="./pipeline.py:TfIdf"))[0]
+    assert scores(workspace).value.iloc[-1] > 90  # Each class has words of its own.
 
 
 @pytest.mark.parametrize(
@@ -207,6 +214,7 @@ def test_a_classifier_predicts_as_it_does_by_itself(tmp_path, study, task):
         ({"use": "./mine.py:softmax"}, "must be a class with a method 'fit'"),
         ({"use": "./mine.py:NaiveBayes", "alfa": 1}, "no option 'alfa': did you mean 'alpha'?"),
         ({"use": "./mine.py:NaiveBayes", "alpha": "much"}, "'alpha' should be a valid number"),
+        ({"use": "./pipeline.py:ComplementNB"}, "'fit' gets one table of examples"),
         ({"use": "frozn"}, "no learner 'frozn': did you mean 'frozen'?"),
         ({"use": "frozen", "alpha": 1}, "'frozen' has no option 'alpha'"),
         ({"modle": "x"}, "unknown key 'modle': did you mean 'model'?"),

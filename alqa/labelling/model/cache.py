@@ -115,6 +115,7 @@ def fingerprint(model: Model, *inputs: Any) -> str:
     task, experiment, learner = model.task, model.experiment, model.task.learner
     used = [
         parts.learner(task, learner.code, learner.encoder, learner.predictor),
+        *parts.shared_encoder(task),
         Part("stage", "train", ("alqa.loop.training",)),
         Part("labelling", "model", ("alqa.labelling.model.training",)),
         # The main metric chooses the threshold of abstaining, and nothing else.

@@ -43,7 +43,9 @@ FINE_TUNED = replace(
     encoder_runs_model=False,
     can_pretrain=True,
 )
-ESTIMATOR = replace(FROZEN, code=f"{HERE}.frozen:Estimator", training=("learner",))
+ESTIMATOR = replace(
+    FROZEN, code=f"{HERE}.frozen:Estimator", training=("learner",), encoder_of="frozen"
+)
 
 
 class TextClassification(Task):

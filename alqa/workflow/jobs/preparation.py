@@ -72,7 +72,8 @@ class Tokenise(Preparation):
 
     def parts(self) -> list[Part]:
         learner = self.task.learner
-        return [parts.learner(self.task, learner.encoder, learner.coverage)]
+        own = parts.learner(self.task, learner.encoder, learner.coverage)
+        return [own, *parts.shared_encoder(self.task)]
 
     def warnings(self, facts: dict[str, Any]) -> list[str]:
         """Worded for today's settings, some of which do not rerun this job."""
