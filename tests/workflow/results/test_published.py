@@ -143,7 +143,7 @@ def test_runs_of_an_old_version_are_not_reused_and_still_draw(author, tmp_path):
 
 
 def test_a_file_that_an_option_names_is_an_input(clone):
-    replay = "def pick(evidence, path):\n    return int(open(path).read()) * evidence.nll\n"
+    replay = "def pick(evidence, path: str):\n    return int(open(path).read()) * evidence.nll\n"
     (clone.root / "replay.py").write_text(replay)
     (clone.root / "sign.txt").write_text("1")
     own = {"name": "replay", "use": "./replay.py:pick", "path": "./sign.txt"}
