@@ -18,6 +18,8 @@ TRAINING_PASSES, FLOPS_PER_WEIGHT_UPDATE = 4.3, 200  # in the time of a forward 
 ADAPTER_SHARE = 0.015  # of the weights in the layers
 STATES_KEPT = 40  # for the backward pass, by token and layer, in multiples of the hidden size
 EXAMPLE_MEMORY, BATCH_MEMORY = 30_000, 400e6  # bytes to score or resample one, and to predict
+ID_BYTES, PREDICTION_BYTES, TOKEN_BYTES, PACKED_BYTES = 70, 100, 8, 5  # of one, on disk
+QUICK_FITS, LONGEST_WINDOW = 50, 512  # in a second, by a learner of one job; in tokens
 
 
 @dataclass(frozen=True)
@@ -80,7 +82,7 @@ def of_preparation(job: preparation.Preparation) -> Cost:
     data, experiment = data_size(job.split), job.experiment
     examples = data.pool + data.test
     tokens = examples * sizes.TOKENS_PER_WORD * job.task.words_read(data.words_each)
-    cost = parsing(examples * source_size(job.split.sources[0]).bytes_each + 8 * tokens)
+    cost = parsing(examples * source_size(job.split.sources[0]).bytes_each + TOKEN_BYTES * tokens)
     if not job.runs_model:
         return cost
     name = experiment.model
@@ -114,7 +116,7 @@ def of_run(job: start.SeededJob) -> Cost:
             cost = Cost(memory=EXAMPLE_MEMORY * scored, passes=1, **disk)
             return predicting(model, read, cost, learner.decoding_passes)
         case rounds.Select():
-            plane = 70 * scored * job.keeps_plane
+            plane = ID_BYTES * scored * job.keeps_plane
             return Cost(scored / EXAMPLES_SELECTED, memory=EXAMPLE_MEMORY * scored, kept=plane)
         case start.Training():
             training, budget = experiment.training, experiment.budget
@@ -123,17 +125,17 @@ def of_run(job: start.SeededJob) -> Cost:
             rate = training.updates_per_example or training.updates_per_word or 0
             cost = fitting(model, training, labels / unit, tokens, round(rate * labels))
             keeps = job.keeps_checkpoint if isinstance(job, rounds.Train) else not job.number
-            cost = replace(cost, kept=100 * data.test + keeps * cost.live / 2)
+            cost = replace(cost, kept=PREDICTION_BYTES * data.test + keeps * cost.live / 2)
             return predicting(model, data.test * tokens, cost, learner.decoding_passes)
         case Trajectory():
             fits, passes = 1 + job.rounds, job.rounds * len(job.passes)
-            seconds = fits / 50 + (fits * data.test + passes * scored) / LABELS_SCORED
-            memory, kept = EXAMPLE_MEMORY * data.pool, 4 * fits * data.test
+            seconds = fits / QUICK_FITS + (fits * data.test + passes * scored) / LABELS_SCORED
+            memory, kept = EXAMPLE_MEMORY * data.pool, PACKED_BYTES * fits * data.test
             return Cost(seconds, memory=memory, kept=kept, trainings=fits, passes=passes)
         case Publish():
             predictions = (1 + job.rounds) * data.test
             rate = BLEU_SCORED if job.task.paid_by_word else LABELS_SCORED
-            return Cost(predictions / rate, kept=5 * predictions)
+            return Cost(predictions / rate, kept=PACKED_BYTES * predictions)
     return Cost()
 
 
@@ -168,7 +170,7 @@ def fitting(
         trained = model.multiplied * (ADAPTER_SHARE if training.adapter else share)
     forward = 2 * model.multiplied * tokens_each * examples / per_epoch
     flops = forward * (1 - share + share * TRAINING_PASSES) + FLOPS_PER_WEIGHT_UPDATE * trained
-    longest_batch = training.batch_size * min(2 * tokens_each, 512)
+    longest_batch = training.batch_size * min(2 * tokens_each, LONGEST_WINDOW)
     states = longest_batch * share * model.layers * model.hidden * STATES_KEPT
     # A trained weight has a gradient and AdamW's two moments.
     memory = FLOAT_BYTES * (model.weights + 3 * trained + states) + BATCH_MEMORY
