@@ -5,6 +5,7 @@ import random
 import signal
 import subprocess
 import time
+from itertools import count
 
 import pytest
 
@@ -62,9 +63,9 @@ def test_a_run_that_is_killed_goes_on_to_the_results_of_an_unbroken_one(finished
 
 @pytest.mark.slow
 def test_twenty_kills_lose_no_finished_round(finished, tmp_path):
-    moments, kills = random.Random(0), 0
+    moments, kills, names = random.Random(0), 0, count()
     while kills < 20:
-        project, kept = finished.clean_copy(tmp_path / str(kills)), {}
+        project, kept = finished.clean_copy(tmp_path / str(next(names))), {}
         while kills < 20:
             run = started(project)
             try:
