@@ -1,5 +1,6 @@
 """One invocation of Snakemake: its studies, how it shares the machine, and what it shows."""
 
+import gc
 import os
 from functools import cached_property, partial
 from typing import Any
@@ -16,6 +17,8 @@ from alqa.workflow.jobs.job import Job
 
 class Session:
     def __init__(self, workflow: Any, config: dict[str, Any]) -> None:
+        # A large study's jobs are millions of lasting objects, which the collector would revisit.
+        gc.set_threshold(200_000)
         self.workflow, self.config = workflow, Configuration.read(config)
         self.outdated: dict[Job, list[str]] = {}
         self.progress: ProgressHandler | None = None
