@@ -36,7 +36,8 @@ def test_the_demo_and_a_users_study_run(tmp_path, origin):
     assert (folder / "figures/demo/curves.png").exists()
 
     (folder / "more.yaml").write_text("extends: starter\n")
-    assert "12 of 12 runs are published" in call(alqa, "run", "more.yaml", cwd=folder)
+    call(alqa, "run", "more.yaml", cwd=folder)
+    assert (folder / "figures/more/runs.csv").read_text().count(",published,") == 12
 
     (folder / "mine.py").write_text("def pick(evidence):\n    return evidence.words\n")
     (folder / "mine.json").write_bytes((ROOT / "alqa/data/demo/qa.json").read_bytes())
