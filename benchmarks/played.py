@@ -12,11 +12,12 @@ from alqa.labelling.io.sources import LoadedItems, read_items
 from alqa.tasks.catalogue import task_of
 
 PINNED: dict[str, dict[str, Any]] = {
-    "fields": {"strategies": "margin", "training": {"top_layers": 1, "epochs": 4}},
-    "text_classification": {"strategies": "margin", "training": {"inverse_regularisation": 30}},
+    "fields": {"training": {"top_layers": 1, "epochs": 4}},
+    "text_classification": {"training": {"inverse_regularisation": 30}},
     "translation": {"training": {"batch_size": 16, "epochs": 1, "min_updates": 80}},
 }
-"""In place of the defaults, so that the stored predictions can be made again."""
+STRATEGIES = {"fields": "margin", "text_classification": "margin"}
+"""Both stand in place of the defaults, so that the stored predictions can be made again."""
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,8 @@ class Case:
         batches: list[LoadedItems] = []
         for number, size in enumerate(self.batches, 1):
             project = Project(self.task, labels=batches, **self.settings(data))
-            picked = project.select(LoadedItems("the pool", pool), size)["id"]
+            strategy = STRATEGIES.get(self.task)
+            picked = project.select(LoadedItems("the pool", pool), size, strategy=strategy)["id"]
             batches.append(LoadedItems(f"batch {number}", [gold[each] for each in picked]))
         return batches
 

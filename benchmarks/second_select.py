@@ -26,7 +26,7 @@ def run(options: Namespace) -> None:
         for number in (1, 2):
             write(folder / "labels.csv", ["question", "context", "answer"], rows[: number * BATCH])
             times.append(measure(partial(select, folder, f"{number}.csv", options)).seconds)
-        size = sum(path.stat().st_size for path in folder.rglob("*.npy"))
+        size = sum(path.stat().st_size for path in (folder / "cache").rglob("*") if path.is_file())
     row(
         "`alqa select`", *(f"{each:.0f} s" for each in times), ratio(*times), f"{size / 1e9:.2f} GB"
     )
