@@ -9,7 +9,6 @@ from alqa.loop.rounds import Stopwatch, whole_run
 from alqa.loop.trajectory import write_trajectory
 from alqa.workflow.execution.runner import working_on
 from alqa.workflow.jobs.runs import Trajectory
-from alqa.workflow.jobs.start import LABELS
 
 with working_on(Trajectory) as work:
     job = work.job
@@ -24,4 +23,4 @@ with working_on(Trajectory) as work:
     pool, start = parts["pool"], job.starting_model
     rounds = whole_run(start, pool, job.selector, job.seed_value, seconds, annotate)
     write_trajectory(job.folder, rounds, job.task, parts)
-    work.facts["warnings"] = write_labels(job.folder / LABELS, pool, labels)
+    work.facts["warnings"] = write_labels(job.labels_file, pool, labels)

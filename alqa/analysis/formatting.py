@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from alqa.core.settings import FULL, RECOMMENDED
+from alqa.core.recommended import RECOMMENDED
+from alqa.core.settings import FULL
 
 ABSENT = "–"
 BUILT_IN = pd.read_csv(Path(__file__).with_name("strategies.csv"), index_col="strategy")

@@ -7,7 +7,7 @@ from alqa.analysis.formatting import arm_name
 from alqa.analysis.inference import MIN_SEEDS
 from alqa.analysis.results import Case, Dataset
 from alqa.core.errors import counted
-from alqa.core.settings import RECOMMENDED
+from alqa.core.recommended import RECOMMENDED
 
 
 def against_random(case: Case) -> list[str]:

@@ -1,5 +1,6 @@
 """What the strategy `recommended` stands for, in studies, in labelling projects and in `select`."""
 
+RECOMMENDED = "recommended"
 RECOMMENDED_FOR = {
     "qa": "gradient_herding",
     "text_classification": "uncertainty_herding",

@@ -24,11 +24,10 @@ from pydantic import (
 )
 
 from alqa.core.errors import suggest
+from alqa.core.recommended import RECOMMENDED
 
 FULL = "full"
 """The reference trained on the whole pool. It is listed among the strategies."""
-RECOMMENDED = "recommended"
-"""Stands for the strategy that the task names."""
 SKLEARN = "sklearn"
 """The learner that `classifier` chooses."""
 WHOLE_VALUES = ("pool", "test", "split", "questions", "learner", "oracle")

@@ -50,13 +50,15 @@ def store(source: Source, out: Path) -> dict[str, Any]:
         "credit": source.credit,
         "dropped": dict(+issues.dropped),
         "repaired": dict(+issues.repaired),
-        "warnings": [f"{source.name}: {counted(n, doubt)}" for doubt, n in (+issues.warned).items()]
+        "warnings": [
+            f"{source.name}: {with_count(n, doubt)}" for doubt, n in (+issues.warned).items()
+        ]
         + unused_names(source.named_columns, issues.columns)
         + ([] if source.download else issues.faults),
     }
 
 
-def counted(count: int, claim: str) -> str:
+def with_count(count: int, claim: str) -> str:
     """`claim` is in the plural, as in "columns have no name"."""
     return f"in one case, {claim}" if count == 1 else f"{count:,} {claim}"
 

@@ -9,7 +9,8 @@ from pydantic import ValidationError
 
 from alqa.core.errors import InputError, counted, suggest
 from alqa.core.plugins import names_a_file
-from alqa.core.settings import RECOMMENDED, Experiment, describe, override
+from alqa.core.recommended import RECOMMENDED
+from alqa.core.settings import Experiment, describe, override
 from alqa.data.documents.passages import PASSAGE_LENGTH, check_length
 from alqa.labelling.annotations.ledger import Ledger
 from alqa.labelling.io.ids import key_of

@@ -17,6 +17,7 @@ from alqa.core.learner import Arrays, Learner
 from alqa.core.task import Encoder
 from alqa.loop.round import Given
 
+ROWS_AT_ONCE = 5_000
 SKIPPED = (
     "the oracle gave no usable label for some examples. They count against the budget, and are not "
     "trained on: labels.jsonl has null for them"
@@ -79,9 +80,6 @@ def write_rows(
 def read_rows(path: Path) -> np.ndarray:
     with path.open(encoding="utf-8", newline="") as file:
         return np.array([line["row"] for line in csv.DictReader(file)], dtype=np.int64)
-
-
-ROWS_AT_ONCE = 5_000
 
 
 def write_tokens(path: Path, table: pa.Table, encode: Encoder) -> None:

@@ -51,9 +51,7 @@ class Round:
         if size := self.experiment.pool_per_seed:
             rng = np.random.default_rng(replace(self, number=0).seed_for("pool"))
             rows = strata_first(rng.permutation(rows), self.pool, self.task)[0][:size]
-        return np.setdiff1d(
-            rows, np.r_[self.labelled, list(self.given)] if self.given else self.labelled
-        )
+        return np.setdiff1d(rows, np.r_[self.labelled, np.fromiter(self.given, int)])
 
     @cached_property
     def candidates(self) -> np.ndarray:

@@ -12,15 +12,14 @@ from alqa.core.learner import EMBEDDINGS, Arrays, Learner, Request
 from alqa.loop.round import Round
 from alqa.tasks.neural.hub import folder_of
 
+BATCHES_AT_ONCE = 4
+"""Few enough for the progress bar to move."""
+
 
 def score(learner: Learner, name: str, this: Round, earlier: Arrays) -> Arrays:
     function = resolve_name(this.task.learner.passes[name].function)
     labelled = this.labelled_examples
     return function(learner, Request(this.unlabelled, labelled, earlier, this.seed_for(name)))
-
-
-BATCHES_AT_ONCE = 4
-"""Few enough for the progress bar to move."""
 
 
 def run_passes(learner: Learner, this: Round, needs: frozenset[str]) -> Arrays:

@@ -11,6 +11,7 @@ from typing import Any
 
 from alqa.core.errors import InputError, suggest
 from alqa.core.plugins import Plugin, load_plugin, names_a_file
+from alqa.core.recommended import RECOMMENDED
 from alqa.strategies.machinery.inferred_needs import (
     declared_needs,
     fields_in_files,
@@ -50,7 +51,6 @@ STRATEGIES = {
 }
 """The module that holds the function of each name."""
 
-RECOMMENDED = "recommended"
 
 FILTERS = {
     "none": "filters",

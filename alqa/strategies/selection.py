@@ -7,8 +7,8 @@ import numpy as np
 
 from alqa.core.errors import InputError, suggest
 from alqa.core.evidence import LABELLED, Evidence
-from alqa.core.recommended import RECOMMENDED_FOR
-from alqa.strategies.catalogue import RECOMMENDED, find_filter, find_strategy
+from alqa.core.recommended import RECOMMENDED, RECOMMENDED_FOR
+from alqa.strategies.catalogue import find_filter, find_strategy
 from alqa.strategies.machinery.method import Method
 from alqa.strategies.machinery.picker import Picker, Selection, expected_picks
 from alqa.strategies.machinery.requirements import (

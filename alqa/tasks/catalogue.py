@@ -9,7 +9,8 @@ from pydantic_core import InitErrorDetails
 
 from alqa.core.errors import suggest
 from alqa.core.plugins import names_a_file
-from alqa.core.settings import RECOMMENDED, SKLEARN, Experiment, override
+from alqa.core.recommended import RECOMMENDED
+from alqa.core.settings import SKLEARN, Experiment, override
 from alqa.core.task import Task
 from alqa.core.yaml_files import read_assignment, read_yaml
 

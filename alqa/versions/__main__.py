@@ -1,4 +1,4 @@
-"""`make versions`: writes the hashes of today's files as those that the versions stand for."""
+"""Writes today's hashes to code_hashes.txt. `make versions` also checks the recorded outputs."""
 
 from alqa.versions.table import HASHES, todays_hashes
 

@@ -8,7 +8,7 @@ from alqa.core.plugins import load_plugin, names_a_file
 from alqa.core.task import Task
 from alqa.loop.selection import Selector
 from alqa.strategies.catalogue import STRATEGIES, find_filter
-from alqa.versions.code import closure, exact_hash_of
+from alqa.versions.code import closure, exact_hash_of, module_file
 from alqa.versions.table import Part
 
 
@@ -25,10 +25,10 @@ def learner_name(task: Task) -> str:
 def learner(task: Task, *code: str | None) -> Part:
     """Only the given modules of it, so that an edit to its evidence retrains nothing."""
     plugin = task.learner.plugin
-    is_run = plugin and any("custom_learner" in str(each) for each in code)
-    return Part(
-        "learner", learner_name(task), (*code, *(plugin.files if plugin and is_run else ()))
-    )
+    # A user's class runs through its wrapper, and not through a built-in encoder that it borrows.
+    runs_class = plugin and module_file(task.learner.code) in map(module_file, filter(None, code))
+    own = plugin.files if plugin and runs_class else ()
+    return Part("learner", learner_name(task), (*code, *own))
 
 
 def shared_encoder(task: Task) -> list[Part]:

@@ -18,7 +18,8 @@ from alqa.core.errors import InputError, counted
 from alqa.core.examples import count_words, group_numbers, take
 from alqa.core.items import Issues, Item
 from alqa.core.learner import Learner
-from alqa.core.settings import FULL, RECOMMENDED, Experiment
+from alqa.core.recommended import RECOMMENDED
+from alqa.core.settings import FULL, Experiment
 from alqa.core.task import Task
 from alqa.labelling.annotations.ledger import Ledger
 from alqa.labelling.base import BaseProject, training_labels

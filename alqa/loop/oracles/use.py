@@ -28,10 +28,8 @@ class Asking:
         chosen = task.experiment.oracle
         assert chosen and chosen.use
         self.task, self.answers = task, answers
-        self.function, owner = (
-            load_plugin(chosen.use, task.experiment.folder),
-            f"oracle '{chosen.use}'",
-        )
+        self.function = load_plugin(chosen.use, task.experiment.folder)
+        owner = f"oracle '{chosen.use}'"
         if not callable(self.function.value) or not (taken := parameters_of(self.function.value)):
             raise InputError(f"{owner} must be a function whose first parameter is the example")
         self.options = checked_options(owner, taken[1:], chosen.options)

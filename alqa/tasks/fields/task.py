@@ -9,7 +9,6 @@ from alqa.core.cells import MODEL, column_name
 from alqa.core.errors import InputError
 from alqa.core.examples import Columns
 from alqa.core.learner import PREDICTIONS, Pass
-from alqa.core.recommended import RECOMMENDED_FOR
 from alqa.core.task import ColumnRole, Task
 from alqa.tasks.fields.settings import NOTHING_HERE, FieldsExperiment
 from alqa.tasks.fields.values import as_text, from_text
@@ -72,7 +71,6 @@ class Fields(Task):
     learners = {"reader": FIELD_READER}
     metrics_code = f"{HERE}.metrics:metrics_for"
 
-    recommended = RECOMMENDED_FOR["fields"]
     presets = {
         "labelling": {
             "top_layers": 3,

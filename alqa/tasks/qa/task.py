@@ -6,7 +6,6 @@ import pyarrow as pa
 
 from alqa.core.examples import Columns
 from alqa.core.learner import EMBEDDINGS, GRADIENT_DESCENT, MEMBERS, PREDICTIONS, LearnerSpec, Pass
-from alqa.core.recommended import RECOMMENDED_FOR
 from alqa.core.task import ColumnRole, Task
 from alqa.tasks.qa.settings import QaExperiment
 
@@ -69,7 +68,6 @@ class QuestionAnswering(Task):
     metrics_code = f"{HERE}.metrics:METRICS"
     metric_example = f"{HERE}.metrics:worked_example"
 
-    recommended = RECOMMENDED_FOR["qa"]
     presets = {
         "labelling": {
             "top_layers": 1,

@@ -6,7 +6,6 @@ import pyarrow as pa
 
 from alqa.core.examples import Columns
 from alqa.core.learner import EMBEDDINGS, GRADIENT_DESCENT, MEMBERS, PREDICTIONS, LearnerSpec, Pass
-from alqa.core.recommended import RECOMMENDED_FOR
 from alqa.core.settings import SKLEARN
 from alqa.core.task import ColumnRole, Task
 from alqa.tasks.text_classification.settings import SENTENCE_ENCODER, TextExperiment
@@ -70,7 +69,6 @@ class TextClassification(Task):
     learners = {"frozen": FROZEN, "fine_tuned": FINE_TUNED, SKLEARN: ESTIMATOR}
     metrics_code = f"{HERE}.metrics:METRICS"
 
-    recommended = RECOMMENDED_FOR["text_classification"]
     presets = {"labelling": {"inverse_regularisation": 300, "restart": True}}
     labelling = {"model": SENTENCE_ENCODER}
     form_code = f"{HERE}.form:ChooseTheClass"

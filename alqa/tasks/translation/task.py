@@ -7,7 +7,6 @@ import pyarrow as pa
 
 from alqa.core.examples import Columns
 from alqa.core.learner import GRADIENT_DESCENT, PREDICTIONS, LearnerSpec, Pass
-from alqa.core.recommended import RECOMMENDED_FOR
 from alqa.core.task import ColumnRole, Task
 from alqa.tasks.translation.languages import T5, default_model
 from alqa.tasks.translation.settings import TranslationExperiment
@@ -53,7 +52,6 @@ class Translation(Task):
     metrics_code = f"{HERE}.metrics:metrics_for"
     plane = True
 
-    recommended = RECOMMENDED_FOR["translation"]
     presets = {
         "labelling": {
             "learning_rate": 3e-4,

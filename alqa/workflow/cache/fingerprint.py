@@ -11,7 +11,7 @@ SECTION = "set"
 
 
 class Recipe(NamedTuple):
-    """A job's own share of that. The jobs before it have the rest."""
+    """What one job reads and runs. Its fingerprint also covers the recipes of earlier jobs."""
 
     settings: dict[str, Any]
     """Without those that are off, so a new setting that is off by default changes no recipe."""

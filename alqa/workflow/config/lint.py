@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
-from alqa.core.settings import RECOMMENDED, override
+from alqa.core.recommended import RECOMMENDED
+from alqa.core.settings import override
 from alqa.strategies.catalogue import STRATEGIES
 from alqa.tasks.catalogue import all_keys
 from alqa.workflow.config.study import Study

@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from alqa.core.errors import InputError
 from alqa.core.files import FORMAT, atomic
+from alqa.core.plugins import texts_in
 
 NAME = "_study.yaml"
 
@@ -37,6 +38,9 @@ class Snapshot(BaseModel):
     """Marks the records of a run that computes everything again, until that has finished."""
     commit: str | None = None
     """Of alqa."""
+
+    def files_named_in(self, options: Any) -> dict[str, list[str]]:
+        return {name: self.files[name] for name in texts_in(options) if name in self.files}
 
     @classmethod
     def read(cls, results: Path) -> "Snapshot | None":

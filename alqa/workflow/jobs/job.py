@@ -9,7 +9,6 @@ from urllib.parse import unquote
 
 from alqa.core.errors import InputError
 from alqa.core.files import FORMAT, HOME, read_json
-from alqa.core.plugins import texts_in
 from alqa.core.settings import Experiment
 from alqa.core.task import Task
 from alqa.versions.code import digest
@@ -140,9 +139,9 @@ class Job:
     def recipe(self) -> Recipe:
         stage = Part("stage", self.SCRIPT, (self.script,))
         own, versions, edits = code_of((stage, *self.parts()))
-        settings, named = self.settings(), self.workspace.snapshot.files
+        settings = self.settings()
         options = [settings.get(key) for key in ("options", "learner", "oracle")]
-        inputs = {name: named[name] for name in texts_in(options) if name in named}
+        inputs = self.workspace.snapshot.files_named_in(options)
         return Recipe(switched_on(settings), self.files() | own | inputs, versions, edits)
 
     def fingerprint(self, upstream: Iterable[str]) -> str:

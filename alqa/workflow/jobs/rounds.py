@@ -32,6 +32,10 @@ class RoundJob(Run):
         return self.round
 
     @property
+    def select(self) -> "Select":
+        return self.in_round(Select, self.round)
+
+    @property
     def last_trained(self) -> "Start | Train":
         return self.in_round(Train, self.round - 1) if self.round > 1 else self.start
 
@@ -193,14 +197,6 @@ class Annotate(RoundJob):
     NAME = SCRIPT = "annotate"
     OUTPUTS = (LABELS,)
 
-    @property
-    def select(self) -> Select:
-        return self.in_round(Select, self.round)
-
-    @property
-    def labels_file(self) -> Path:
-        return self.folder / LABELS
-
     def upstream(self) -> list[Job]:
         return [self.select, *self.oracle_sources]
 
@@ -224,10 +220,6 @@ class Train(RoundJob, Training):
     SCRIPT = "train"
     OUTPUTS = ("predictions.json", "model/")
     TEMPORARY = ("model/",)
-
-    @property
-    def select(self) -> Select:
-        return self.in_round(Select, self.round)
 
     @property
     def annotate(self) -> Annotate:

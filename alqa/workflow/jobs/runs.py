@@ -54,7 +54,7 @@ class Run(SeededJob):
 
     @property
     def selector_key(self) -> str:
-        """Of a user's strategy. Empty once the code of alqa that it imports may read more."""
+        """Finds a user's strategy in `Snapshot.evidence`. Empty if alqa's code for it changed."""
         return key_of(self.selector, self.setup)
 
     @property

@@ -135,6 +135,11 @@ class SeededJob(DatasetJob):
         asked = digest([parts.signature(self.task, "oracle.use"), options, files])
         return oracle_of(self.task, column, self.workspace.results_dir / ANSWERS / asked)
 
+    @property
+    def labels_file(self) -> Path:
+        """Of a job in which the oracle labels."""
+        return self.folder / LABELS
+
     def round_on(self, pool: Path, labels: list[Path]) -> Round:
         """With the labels in those files."""
         this = Round(self.experiment, examples.read(pool), NO_ROWS, self.seed_value, self.number)
@@ -171,10 +176,6 @@ class Start(Training):
     @property
     def picks(self) -> Path:
         return self.folder / "initial.csv"
-
-    @property
-    def labels_file(self) -> Path:
-        return self.folder / LABELS
 
     @property
     def checkpoint(self) -> Path | None:

@@ -4,7 +4,7 @@ from collections import Counter
 from functools import cache
 from pathlib import Path
 
-from alqa.core.settings import RECOMMENDED
+from alqa.core.recommended import RECOMMENDED
 from alqa.workflow.cache.fingerprint import Recipe
 from alqa.workflow.config.workspace import Workspace
 from alqa.workflow.jobs.publish import RUNS_FOLDER, Publish, runs

@@ -3,7 +3,6 @@
 from functools import cache
 from typing import Any
 
-from alqa.core.plugins import texts_in
 from alqa.versions import parts
 from alqa.versions.code import digest, hash_of, shipped_name
 from alqa.workflow.cache.fingerprint import flat
@@ -28,6 +27,8 @@ def identity(run: Run, exclude_defaults: bool = False) -> dict[str, Any]:
     """Flat. The checksum of a source that is neither here nor to be fetched is left out."""
     budget = run.experiment.budget
     own_code = strategy_hash(run)
+    options = [run.variant.options, run.read("learner", "oracle")]
+    files = run.workspace.snapshot.files_named_in(options)
     return setup_identity(run.workspace, run.setup, exclude_defaults) | {
         "seed": run.seed_value,
         "filter": run.filter,
@@ -35,14 +36,8 @@ def identity(run: Run, exclude_defaults: bool = False) -> dict[str, Any]:
         "options": digest(run.variant.options),
         "sizes": [] if run.is_full else list(budget.sizes),
         "in_words": budget.in_words,
-        **named_files(run),
+        **{f"file {name}": checksums for name, checksums in files.items()},
     }
-
-
-def named_files(run: Run) -> dict[str, Any]:
-    checksums = run.workspace.snapshot.files
-    options = texts_in([run.variant.options, run.read("learner", "oracle")])
-    return {f"file {name}": checksums[name] for name in options if name in checksums}
 
 
 def strategy_hash(run: Run) -> str | None:
