@@ -25,7 +25,7 @@ from alqa.labelling.model.training import Trainer
 from alqa.labelling.session import Session
 from alqa.labelling.session.curve import steps_up_to
 
-BANKING_CLASSES = Path(__file__).parents[1] / "studies" / "banking77-classes.yml"
+BANKING_CLASSES = Path(__file__).parents[1] / "studies" / "classes" / "banking77.yml"
 MOST_TESTS = 1_500
 LAG, MOST_LAG = 0.1, 50
 """The model takes in the answers whenever they have grown by that share, or by so many."""

@@ -9,7 +9,7 @@ strategies: [random, uncertainty_herding]
 budget: {initial: 0, batch: [8, 24, 68, 28, 72, 200, 112, 288]}
 precision: int8
 int8_form: avx2
-classes: ../banking77-classes.yml
+classes: ../classes/banking77.yml
 learners:
   - {name: frozen, use: frozen}
   - {name: names-and-pool}

@@ -9,7 +9,7 @@ seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]
 budget: {initial: 0, batch: [8, 24, 32, 64, 128]}
 precision: int8
 int8_form: avx2
-classes: ../hotels-classes.yml
+classes: ../classes/hotels.yml
 pool: {source: multi_label/hotels/pool}
 test: {source: multi_label/hotels/test}
 pool_per_seed: 600

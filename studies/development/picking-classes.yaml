@@ -12,7 +12,7 @@ precision: int8
 int8_form: avx2
 datasets:
   banking77:
-    classes: ../banking77-classes.yml
+    classes: ../classes/banking77.yml
     pool: {source: intents/banking77/pool}
     test: {source: intents/banking77/test, sample: 1000}
     pool_per_seed: 2000
@@ -23,7 +23,7 @@ datasets:
     split: {source: rare/kitchenham, test: 700}
     budget: {batch: [8, 8, 16, 32, 64, 128]}
   batches:
-    classes: ../banking77-classes.yml
+    classes: ../classes/banking77.yml
     pool: {source: intents/banking77/pool}
     test: {source: intents/banking77/test, sample: 1000}
     pool_per_seed: 2000

@@ -2,7 +2,7 @@ description: >-
   A first real study: sorting a bank's customer queries into 77 intents (Casanueva et al. 2020).
   This is development data.
 task: text_classification
-classes: ../banking77-classes.yml
+classes: ../classes/banking77.yml
 seeds: [0, 1, 2, 3, 4]
 strategies: [random, margin, recommended]
 budget: {initial: 0, batch: [50, 50, 100, 200, 400]}
