@@ -1,21 +1,30 @@
 description: >-
-  Does active learning beat picking at random? Ten strategies for each task, with alqa's default
-  learners, on 21 data sets. The strategies were named, and this file was committed, before it ran.
-  The groups that end in `development` chose the learners and `recommended`, and count in no headline.
-task: text_classification
+  Does active learning beat picking at random? Eleven or twelve strategies for each task, with alqa's
+  default learners, on 21 data sets. The strategies were named, and this file was committed, before it
+  ran. The development sets chose the learners and the recommended strategies, so they count in no
+  headline.
 seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]
 precision: int8
 int8_form: avx2
-strategies: [random]
-budget: {initial: 0, batch: [8]}
+
+pooled:
+  all:
+    [homes, restaurants, drug_events, [clinc150, clinc150_balanced], hwu64, banking, nagtegaal,
+     [literature, politics, science], bc5cdr]
+  fields: [homes, restaurants, drug_events]
+  classes: [[clinc150, clinc150_balanced], hwu64, banking, nagtegaal]
+  spans: [[literature, politics, science], bc5cdr]
+  fields-development: [buses, events, weather]
+  classes-development: [banking77, hotels, kitchenham]
+  spans-development: [[ai, music], wnut17]
 
 datasets:
   homes: &fields
     task: fields
     model: deepset/tinyroberta-squad2
     strategies:
-      [random, least_confidence, margin, bald, kmeans, kcenter, badge, uncertainty_herding,
-       likely_answer, recommended]
+      [random, recommended, least_confidence, margin, margin_dropout, bald, kmeans, kcenter, badge,
+       uncertainty_herding, likely_answer, full]
     budget: {batch: [8, 8, 16, 32, 64]}
     pool_per_seed: 400
     questions:
@@ -45,6 +54,11 @@ datasets:
     test: {source: fields/drug_events/test, sample: 500}
   buses:
     <<: *fields
+    strategies: # all that apply
+      [random, recommended, least_confidence, margin, margin_dropout, bald, kmeans, kcenter, badge,
+       uncertainty_herding, likely_answer, full, entropy, least_confidence_dropout, entropy_dropout,
+       mean_std, batch_bald, vote_entropy, typiclust, probcover, discriminative, cal, anchoral,
+       gradient_herding, density, nsp, longest, idds, huds, ngram_coverage]
     questions:
       from_location: Where does the bus leave from?
       to_location: Where does the bus go to?
@@ -72,9 +86,11 @@ datasets:
     test: {source: fields/weather/test}
 
   clinc150: &classes
+    task: text_classification
     model: sentence-transformers/all-MiniLM-L6-v2
     strategies:
-      [random, least_confidence, margin, bald, kmeans, kcenter, badge, typiclust, bait, recommended]
+      [random, recommended, least_confidence, margin, margin_dropout, bald, kmeans, kcenter, badge,
+       typiclust, bait, longest, full]
     budget: {batch: [50, 50, 100, 200, 400]}
     pool_per_seed: 2000
     classes: ../classes/clinc150.yml
@@ -92,6 +108,11 @@ datasets:
     test: {source: intents/hwu64/test, sample: 1000}
   banking77:
     <<: *classes
+    strategies: # all that apply
+      [random, recommended, least_confidence, margin, margin_dropout, bald, kmeans, kcenter, badge,
+       typiclust, bait, longest, full, entropy, least_confidence_dropout, entropy_dropout, mean_std,
+       batch_bald, vote_entropy, probcover, discriminative, cal, anchoral, gradient_herding, egl,
+       density, nsp, idds, huds, ngram_coverage]
     budget: {batch: [25, 25, 50, 100, 200]}
     classes: ../classes/banking77.yml
     pool: {source: intents/banking77/pool}
@@ -110,14 +131,14 @@ datasets:
     pool: {source: multi_label/hotels/pool}
     test: {source: multi_label/hotels/test}
   nagtegaal: &rare
-    model: sentence-transformers/all-MiniLM-L6-v2
-    strategies:
-      [random, least_confidence, margin, bald, kmeans, kcenter, badge, typiclust, bait, recommended]
+    <<: *classes
     metric: macro_f1
     budget: {batch: [16, 16, 32, 64, 128]}
     pool_per_seed: 700
     max_tokens: 256
     classes: [include, exclude]
+    pool: null
+    test: null
     split: {source: rare/nagtegaal, test: 700}
   kitchenham:
     <<: *rare
@@ -127,8 +148,8 @@ datasets:
     task: spans
     model: FacebookAI/roberta-base
     strategies:
-      [random, mnlp, margin, bald, kmeans, kcenter, badge, uncertainty_herding, likely_answer,
-       recommended]
+      [random, recommended, mnlp, margin, margin_dropout, bald, kmeans, kcenter, badge,
+       uncertainty_herding, likely_answer, full]
     budget: {unit: words, batch: [300, 300, 600, 1200]}
     pool_per_seed: 200
     types:
