@@ -11,6 +11,7 @@ from alqa.schema import choices
 from alqa.schema.choices import SHORTHANDS, with_keys
 from alqa.schema.generator import Schema, either, only, or_null, schema_of, union, without
 from alqa.tasks.catalogue import PLAIN, TASKS, all_roles, labelling_tasks, task_class
+from alqa.workflow.config.extending import MORE_STRATEGIES, ONLY
 from alqa.workflow.config.study import Arm, Header
 from alqa.workflow.config.variations import Condition, Variant, Variations
 
@@ -82,11 +83,17 @@ def study_schema() -> Schema:
         entries = {"additionalProperties": or_null(header[key]["additionalProperties"])}
         header[key] = or_null(header[key] | entries)
     extends = {"type": "string", "description": "The name or the path of a study to start from."}
+    names = {"type": ["string", "array"], "items": {"type": "string"}, "minItems": 1}
+    changes = {
+        ONLY: names | {"description": "The data sets to keep, of the study that this extends."},
+        MORE_STRATEGIES: keys["strategies"] | {"description": "Are added to every data set's."},
+    }
     return {
         "$schema": DRAFT,
         "type": "object",
-        "properties": {"extends": extends} | header | keys,
+        "properties": {"extends": extends} | changes | header | keys,
         "additionalProperties": False,
+        "dependencies": {key: ["extends"] for key in changes},
         "if": {"required": ["extends"]},
         "else": {"required": ["datasets"]},
         "definitions": shared,

@@ -5,12 +5,11 @@ from glob import escape
 from pathlib import Path
 from typing import Any
 
-from alqa.analysis.presentation import Presentation
 from alqa.core.errors import InputError, suggest
 from alqa.core.files import HOME
-from alqa.core.settings import override
 from alqa.core.yaml_files import YAML_SUFFIXES, read_yaml
 from alqa.tasks.catalogue import with_files_read
+from alqa.workflow.config.extending import CHANGES, extended
 
 CODE_KEYS = ("use", "learner", "metric")
 PATH_KEYS = ("source", "model", "encoder", *CODE_KEYS)
@@ -46,6 +45,8 @@ def read_study(path: Path, extended_by: tuple[Path, ...] = ()) -> tuple[dict[Any
     """Its keys over those of the studies that it extends, and the files of them all."""
     content = with_files_read(read_yaml(path), path)
     if (name := content.pop("extends", None)) is None:
+        if key := next(filter(content.__contains__, CHANGES), None):
+            raise InputError(f"{path}: {key}: changes another study: name that in 'extends'")
         return content, [path]
     if not isinstance(name, str):
         raise InputError(f"{path}: extends: should name one study, not {name!r:.60}")
@@ -57,38 +58,10 @@ def read_study(path: Path, extended_by: tuple[Path, ...] = ()) -> tuple[dict[Any
     if base.resolve() in (*extended_by, path.resolve()):
         raise InputError(f"{path}: extends: '{name}' leads back to this study: name another")
     inherited, files = read_study(base, (*extended_by, path.resolve()))
-    return extended(rebased(inherited, base.parent, path.parent), content), [path, *files]
-
-
-def extended(base: dict[Any, Any], own: dict[Any, Any]) -> dict[Any, Any]:
-    """A key at the top of `own` also wins over the same key of one of the base's data sets."""
-    base, own = without_dropped(base, own)
-    datasets, own_datasets = base.get("datasets"), own.get("datasets") or {}
-    if not isinstance(datasets, dict) or not isinstance(own_datasets, dict):
-        return override(base, own)
-    datasets = {
-        name: override(keys, {key: own[key] for key in keys if key in own})
-        if isinstance(keys, dict)
-        else keys
-        for name, keys in datasets.items()
-    }
-    for name, keys in own_datasets.items():
-        both = isinstance(datasets.get(name), dict) and isinstance(keys or {}, dict)
-        datasets[name] = override(datasets[name], keys or {}) if both else keys
-    return override(base, own) | {"datasets": datasets}
-
-
-def without_dropped(base: dict[Any, Any], own: dict[Any, Any]) -> tuple[dict, dict]:
-    """`null` drops an inherited figure, display name or group, or all of them."""
-    base, own = dict(base), dict(own)
-    for key in own.keys() & base.keys() & Presentation.model_fields.keys():
-        if own[key] is None:
-            del base[key], own[key]
-        elif isinstance(own[key], dict) and isinstance(base[key], dict):
-            dropped = {name for name in base[key] if own[key].get(name, True) is None}
-            for keys in (base, own):
-                keys[key] = {name: each for name, each in keys[key].items() if name not in dropped}
-    return base, own
+    try:
+        return extended(rebased(inherited, base.parent, path.parent), content), [path, *files]
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
 
 
 def rebased(value: Any, old: Path, new: Path, key: Any = None) -> Any:

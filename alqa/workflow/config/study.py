@@ -24,6 +24,7 @@ from alqa.core.settings import (
 )
 from alqa.tasks.catalogue import all_keys, has_recommended, read_settings, task_of, with_recommended
 from alqa.workflow.config.defaults import with_defaults
+from alqa.workflow.config.extending import CHANGES
 from alqa.workflow.config.files import read_study
 from alqa.workflow.config.pins import Pins
 from alqa.workflow.config.variations import Variation, Variations, pairs
@@ -149,7 +150,7 @@ def study_of(content: dict[Any, Any], path: Path, pins: Pins | None = None) -> S
         folder_name(path.stem)
     except ValueError as error:
         raise InputError(f"{path}: {error}") from None
-    known = ["extends", *Header.model_fields, *Variations.model_fields, *all_keys()]
+    known = ["extends", *CHANGES, *Header.model_fields, *Variations.model_fields, *all_keys()]
     for key in content:
         if key not in known:
             raise InputError(f"{path}: unknown key '{key}': {suggest(str(key), known)}")
