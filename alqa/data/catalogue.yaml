@@ -217,6 +217,16 @@ text_classification:
     url: https://raw.githubusercontent.com/jianguoz/Few-Shot-Intent-Detection/fa9553312b1dba54b1be0aae2d30b13171f898e5/Datasets/HWU64
     md5: d3879923f0cf469a86b8ab2d0a7bd7b6
   intents/hwu64/test: {<<: *hwu64, md5: 4d871c0ba95bffac48e940d358970956}
+  intents/hwu64/5-shot: {<<: *hwu64, md5: 99c08eb0c754910439cf210c9ac19923}
+  intents/hwu64/10-shot: {<<: *hwu64, md5: 278e5f1c1000af09a327238b1a45f26b}
+  intents/clinc150_balanced/5-shot: {<<: *balanced, md5: d6fa8bc2192a8f9e2e4b34836940fc6d}
+  intents/clinc150_balanced/10-shot: {<<: *balanced, md5: e642a1a2da1b3041a6f805dc1b857a1b}
+  intents/banking77/5-shot: &banking77_shots
+    <<: *balanced
+    credit: Casanueva et al. 2020, as Zhang et al. 2021 use it
+    url: https://raw.githubusercontent.com/jianguoz/Few-Shot-Intent-Detection/fa9553312b1dba54b1be0aae2d30b13171f898e5/Datasets/BANKING77
+    md5: edcc2343aed82ed05c36efd0bf830f67
+  intents/banking77/10-shot: {<<: *banking77_shots, md5: 919489b59bb1d29a6d883ed3a81546ce}
   rare/kitchenham: &review
     reader: delimited
     suffixes: [.csv]

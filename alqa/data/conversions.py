@@ -25,7 +25,7 @@ PHEE_FIELDS = {
     "route": ("Treatment", "Route"),
 }
 NLUPP_FOLDS = {"pool": range(14), "test": range(14, 20)}
-FEW_SHOT_FOLDERS = {"pool": "train", "test": "test"}
+FEW_SHOT_FOLDERS = {"pool": "train", "test": "test", "5-shot": "train_5", "10-shot": "train_10"}
 REVIEW_FILES = {"kitchenham": "Kitchenham_2010.csv", "nagtegaal": "Nagtegaal_2019.csv"}
 WEATHER_TESTS = 600
 

@@ -17,6 +17,18 @@ pooled:
   fields-development: [buses, events, weather]
   classes-development: [banking77, hotels, kitchenham]
   spans-development: [[ai, music], wnut17]
+names:
+  all: All tasks
+  fields-development: Fields, development sets
+  classes-development: Classes, development sets
+  spans-development: Spans, development sets
+figures:
+  headline:
+    arms: [random, margin, recommended, full]
+    datasets: [homes, restaurants, drug_events, clinc150, hwu64, banking, nagtegaal, politics, bc5cdr]
+    width: page
+    columns: 3
+    bands: false
 
 datasets:
   homes: &fields
