@@ -10,7 +10,7 @@ from alqa.core.files import atomic
 TEXT_COLUMNS = (
     *("dataset", "strategy", "filter", "other_strategy", "other_filter", "metric", "verdict"),
     *("learner", "other_learner", "origin", "alqa", "commit", "baseline", "unit"),
-    *("id", "text", "label", "class", "same_as", "step", "hardware", "precision", "note"),
+    *("id", "text", "label", "class", "same_as", "step", "hardware", "precision", "note", "file"),
 )
 """Read as text even where every cell looks like a number."""
 

@@ -6,7 +6,7 @@ independent effect of equal variance, whatever its size.
 """
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from typing import Self
 
 import numpy as np
@@ -34,10 +34,11 @@ class Groups:
         return cls(count, count - 1, count / max(count - 1, 1))
 
     @classmethod
-    def of_sizes(cls, sizes: np.ndarray) -> Self:
+    def of_sizes(cls, sizes: np.ndarray | tuple[int, ...]) -> Self:
         """With d the groups' effects, the mean is w'd for their shares w, and its resampled
         variance is d'Ad, where A is the covariance of their resampled shares.
         """
+        sizes = np.asarray(sizes)
         count, shares = len(sizes), sizes / sizes.sum()
         if np.ptp(sizes) == 0:
             return cls.equal(count)
@@ -68,10 +69,11 @@ def matching_freedom(weights: np.ndarray, variances: np.ndarray) -> float:
     return np.inf
 
 
+@lru_cache(1)  # Each metric of a data set asks.
 def resample(count: int, resamples: int) -> np.ndarray:
     """(resamples, count): how often each group is drawn. Every call gives the same."""
     draws = np.random.default_rng(0).multinomial(count, np.full(count, 1 / count), resamples)
-    return draws.astype(float)
+    return np.broadcast_to(draws.astype(float), draws.shape)  # Read-only, as it is shared.
 
 
 def as_groups(groups: Groups | int, resampled: np.ndarray) -> Groups:

@@ -5,8 +5,9 @@ import pyarrow as pa
 import pytest
 from scipy import stats
 
-from alqa.analysis.bootstrap import Scorer
+from alqa.analysis.bootstrap import Resampler, Scorer
 from alqa.analysis.groups import Groups, as_groups, resample
+from alqa.core.metric import Metric
 
 
 def test_equal_groups_have_students_freedom_and_bessels_correction():
@@ -48,3 +49,14 @@ def test_a_count_alone_still_shows_a_dominant_group():
 def test_a_scorer_knows_its_groups_sizes():
     scorer = Scorer(None, pa.table({"context": list("aaaabc")}), "context")
     assert scorer.sized_groups == Groups.of_sizes(np.array([4, 1, 1]))
+
+
+@pytest.mark.parametrize("filled", [0.01, 0.9], ids=["sparse", "dense"])
+def test_several_sets_of_statistics_are_scored_on_the_same_resamples(filled):
+    rng = np.random.default_rng(0)
+    statistics = rng.random((3, 40, 5)) * (rng.random((3, 40, 5)) < filled)
+    metric = Metric("Weighted sum", None, lambda sums: sums @ np.arange(1, 6), "")
+    resampler = Resampler(metric, np.arange(40) // 2)
+    counts = np.vstack([np.ones(20), resampler.draws]).repeat(2, axis=1)
+    expected = np.einsum("bn,mnk,k->mb", counts, statistics, np.arange(1, 6))
+    assert resampler.scores_of_each(statistics) == pytest.approx(expected)

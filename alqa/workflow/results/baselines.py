@@ -60,7 +60,7 @@ def leads(
     overlap: float,
 ) -> Iterator[dict[str, str | float]]:
     first, last = (
-        np.array([resampler.scores(run.arrays[f"statistics.{metric}"][at]) for run in runs])
+        resampler.scores_of_each([run.arrays[f"statistics.{metric}"][at] for run in runs])
         for at in (0, -1)
     )
     start = "initial" if runs[0].about.rounds[0].labelled else "untrained"

@@ -22,8 +22,6 @@ Rows = Iterator[tuple[str, pd.DataFrame]]
 """By the file's name."""
 Scores = dict[str, np.ndarray]
 """By metric, (rounds, 1 + resamples)."""
-EFFORTS = {"examples": "labelled", "words": "words", "values": "values", "cost": "cost"}
-"""The column of labels.csv that counts each unit."""
 PLAIN_RIVAL = "likely_answer"
 """Where a study has this arm, savings are also measured against it."""
 
@@ -41,7 +39,7 @@ def dataset_rows(results: list[RunResult]) -> Rows:
     finished: dict[str, dict[tuple[str, str], list[tuple[RunResult, Scores]]]] = defaultdict(dict)
     for each in results:
         scores = {
-            name: np.array(list(map(resampler.scores, each.content.arrays[f"statistics.{name}"])))
+            name: resampler.scores_of_each(each.content.arrays[f"statistics.{name}"])
             for name, resampler in resamplers.items()
         }
         yield from run_rows(each, scores)
@@ -103,11 +101,10 @@ def saving_rows(
 def curves(arm: list[tuple[RunResult, Scores]], metric: str, design: Design) -> Curves:
     run = arm[0][0].run
     seeds = np.array([each.run.seed_value for each, _ in arm])
-    by_seed = [labels_of(each) for each, _ in arm]
     efforts = {
-        unit: np.array([each[column] for each in by_seed], float)
-        for unit, column in EFFORTS.items()
-        if all(column in each and each[column].notna().all() for each in by_seed)
+        unit: np.array([each.efforts[unit] for each, _ in arm])
+        for unit in arm[0][0].efforts
+        if all(unit in each.efforts for each, _ in arm)
     }
     spent = efforts[run.experiment.budget.counts]
     scores = np.array([by_metric[metric] for _, by_metric in arm])
@@ -118,29 +115,15 @@ def curves(arm: list[tuple[RunResult, Scores]], metric: str, design: Design) -> 
     )
 
 
-def labels_of(result: RunResult) -> pd.DataFrame:
-    """What the run had labelled by each round."""
-    counted = {"labelled", "words", "contexts", "filter_ran_out"}
-    labels = pd.DataFrame(
-        key(result.run) | {"round": number} | facts.model_dump(include=counted)
-        for number, facts in enumerate(result.content.about.rounds)
-    ).astype({"words": "Int64", "contexts": "Int64"})
-    if "values" in result.content.arrays:
-        labels["values"] = pd.array(result.content.arrays["values"], "Int64")
-    if "cost" in result.content.arrays:
-        labels["cost"] = result.content.arrays["cost"].astype(float)
-    return labels
-
-
 def run_rows(result: RunResult, scores: Scores) -> Rows:
     run, about = result.run, result.content.about
-    labels = labels_of(result)
-    yield "labels", labels
-    for name, values in scores.items():
-        yield (
-            "metrics",
-            labels[[*key(run), "round", "labelled"]].assign(metric=name, value=values[:, 0]),
-        )
+    yield "labels", result.labels
+    metrics = (
+        key(run) | {"round": number, "labelled": facts.labelled, "metric": name, "value": value}
+        for name, values in scores.items()
+        for number, (facts, value) in enumerate(zip(about.rounds, values[:, 0], strict=True))
+    )
+    yield "metrics", pd.DataFrame(metrics)
     costs = [
         {"round": number} | cost.model_dump()
         for number, facts in enumerate(about.rounds)
@@ -153,6 +136,7 @@ def run_rows(result: RunResult, scores: Scores) -> Rows:
         "commit": about.maker.commit,
         "hardware": about.maker.hardware,
         "same_code": not code_changes(run, about),
+        "file": result.file and result.file.name,
     }
     if (twin := result.source) != run:
         made["same_as"] = twin.learner if run.is_full else twin.strategy

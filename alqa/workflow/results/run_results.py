@@ -2,8 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
+
+import numpy as np
+import pandas as pd
 
 from alqa.core.errors import InputError
 from alqa.workflow.config.workspace import Workspace
@@ -12,6 +16,9 @@ from alqa.workflow.results.published import reused, same_runs
 from alqa.workflow.results.run_file import RunFile, read_about
 from alqa.workflow.results.run_summary import summarise
 from alqa.workflow.results.twins import original
+
+EFFORTS = {"examples": "labelled", "words": "words", "values": "values", "cost": "cost"}
+"""The column of labels.csv that counts each unit."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +34,26 @@ class RunResult:
     @property
     def is_finished(self) -> bool:
         return len(self.content.about.rounds) > self.run.rounds
+
+    @cached_property
+    def labels(self) -> pd.DataFrame:
+        """What the run had labelled by each round."""
+        counted, arrays = {"labelled", "words", "contexts", "filter_ran_out"}, self.content.arrays
+        labels = pd.DataFrame(
+            key(self.run) | {"round": number} | facts.model_dump(include=counted)
+            for number, facts in enumerate(self.content.about.rounds)
+        ).astype({"words": "Int64", "contexts": "Int64"})
+        if "values" in arrays:
+            labels["values"] = pd.array(arrays["values"], "Int64")
+        if "cost" in arrays:
+            labels["cost"] = arrays["cost"].astype(float)
+        return labels
+
+    @cached_property
+    def efforts(self) -> dict[str, np.ndarray]:
+        """The same as arrays, in each unit that is known."""
+        known = self.labels.dropna(axis=1)
+        return {unit: known[own].to_numpy(float) for unit, own in EFFORTS.items() if own in known}
 
 
 def key(run: Publish) -> dict[str, Any]:
