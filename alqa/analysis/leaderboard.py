@@ -119,10 +119,9 @@ class Leaderboard:
 def of_case(case: Case, metric: str) -> pd.DataFrame:
     """What is pooled of each arm."""
     rows = case.arms(metric).join(case.seconds.sum(axis=1).rename("seconds"), on=ARM)
-    quantiles = scipy.special.stdtrit(rows["paired_seeds"].astype(float) - 1, 1 - ALPHA / 2)
     is_reference = [arm == case.results.reference for arm in case.planned]
     return rows.assign(
-        error=((rows["pool_high"] - rows["pool_low"]) / 2 / quantiles).fillna(0),
+        error=standard_errors(rows).fillna(0),
         log_ratio=np.log1p(-rows["labels_saved"].astype(float)),
         shown_better=rows["verdict"].str.startswith("better"),
         shown_worse=rows["verdict"].str.startswith("worse"),
@@ -130,6 +129,12 @@ def of_case(case: Case, metric: str) -> pd.DataFrame:
         fails_to_rise=rows["note"] == NO_RISE,
         unfinished=rows["seeds"] < case.seeds,
     )
+
+
+def standard_errors(tests: pd.DataFrame) -> pd.Series:
+    """Of paired differences, from their intervals on one pool."""
+    quantiles = scipy.special.stdtrit(tests["paired_seeds"].astype(float) - 1, 1 - ALPHA / 2)
+    return (tests["pool_high"] - tests["pool_low"]) / 2 / quantiles
 
 
 def against_reference(units: pd.DataFrame) -> Row:

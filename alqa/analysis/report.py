@@ -1,17 +1,13 @@
 """Drawing a study's tables, figures and report from its data files."""
 
 import json
-from base64 import b64encode
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain, product
 from pathlib import Path
 
-import jinja2
 import pandas as pd
-import yaml
 
-from alqa.analysis import provenance, verdicts
 from alqa.analysis.csv_files import csv_text
 from alqa.analysis.figures import (
     across,
@@ -27,34 +23,18 @@ from alqa.analysis.figures.chart import Chart, theme
 from alqa.analysis.figures.styles import Style, strategy_styles
 from alqa.analysis.formatting import arm_name, case_name, file_stem
 from alqa.analysis.leaderboard import all_rows, groups_of, leaderboards
+from alqa.analysis.pages import page
 from alqa.analysis.presentation import Presentation
 from alqa.analysis.results import PRESENTATION, StudyResults
 from alqa.analysis.tables import costs, published, scores
 from alqa.analysis.tables.leaderboards import leaderboard
 from alqa.analysis.tables.table import NarrowTable, Table
-from alqa.core.errors import InputError, counted
+from alqa.core.errors import InputError
 from alqa.core.files import atomic
 from alqa.core.references import bibtex
 
 MANIFEST = "drawn.txt"
 """Lists what the last draw wrote, so that the next removes only its own outdated files."""
-TEMPLATES = jinja2.Environment(
-    loader=jinja2.FileSystemLoader(Path(__file__).parent),
-    autoescape=True,
-    undefined=jinja2.StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-)
-TEMPLATES.globals |= {"verdicts": verdicts, "provenance": provenance, "leaderboards": leaderboards}
-TEMPLATES.filters |= {
-    "arm_name": arm_name,
-    "base64": lambda content: b64encode(content).decode(),
-    "case_name": case_name,
-    "counted": counted,
-    "yaml": lambda value: yaml.safe_dump(
-        value, sort_keys=False, allow_unicode=True, default_flow_style=None
-    ),
-}
 
 
 def draw(folder: Path, presentation: Presentation | None = None) -> list[str]:
@@ -80,6 +60,7 @@ def draw(folder: Path, presentation: Presentation | None = None) -> list[str]:
     files["references.bib"] = bibtex(methods(results)).encode()
     if len(pooled := all_rows(leaderboards(results))):
         files["leaderboard.csv"] = csv_text(without_unused(pooled, results).round(6)).encode()
+        files["leaderboard.html"] = page(results, charts, on_page, files, "leaderboard").encode()
     files["contents.json"] = as_json(list(contents(results, charts, tables)))
     if chosen := results.presentation.model_dump(mode="json", exclude_defaults=True):
         files[PRESENTATION] = as_json(chosen)
@@ -227,9 +208,3 @@ def replace_outputs(folder: Path, files: dict[str, bytes]) -> None:
     for name, content in {MANIFEST: listing, **files}.items():
         with atomic(folder / name) as scratch:
             scratch.write_bytes(content)
-
-
-def page(results: StudyResults, charts: list[Chart], tables: list[Table], files: dict) -> str:
-    """`files` has the charts' pictures."""
-    template = TEMPLATES.get_template("report.html.jinja")
-    return template.render(results=results, pictures=charts, tables=tables, files=files)

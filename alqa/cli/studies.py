@@ -6,7 +6,7 @@ from itertools import chain
 from typing import Any
 
 from alqa.core.errors import InputError
-from alqa.core.files import HOME
+from alqa.core.files import HOME, atomic
 from alqa.core.yaml_files import read_yaml
 from alqa.workflow.config.files import study_name
 from alqa.workflow.config.options import Configuration
@@ -104,6 +104,7 @@ def report(overrides: dict[str, Any]) -> None:
 
 
 def figures(overrides: dict[str, Any]) -> None:
+    from alqa.analysis.pages import INDEX, index
     from alqa.analysis.report import draw
 
     home = configuration(overrides).figures_dir
@@ -119,3 +120,7 @@ def figures(overrides: dict[str, Any]) -> None:
             hooks.check_writable(folder)
         draw(folder, presentation(folder))
         print(folder / "report.html")
+    if not named:
+        with atomic(home / INDEX) as scratch:
+            scratch.write_text(index(home), "utf-8")
+        print(home / INDEX)

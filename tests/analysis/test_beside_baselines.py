@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from alqa.analysis.csv_files import write_csv
-from alqa.analysis.report import page
+from alqa.analysis.pages import page
 from alqa.analysis.results import StudyResults
 from alqa.analysis.summary import summary
 from alqa.analysis.tables.scores import beside_baselines

@@ -1,5 +1,8 @@
 """Several data sets in one answer, from a study's data files."""
 
+import re
+import shutil
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -8,8 +11,9 @@ from scipy import stats
 import alqa
 from alqa.analysis.csv_files import read_csv, write_csv
 from alqa.analysis.leaderboard import leaderboards
+from alqa.analysis.pages import index, page
 from alqa.analysis.presentation import Presentation
-from alqa.analysis.report import all_tables, draw, page
+from alqa.analysis.report import all_tables, draw
 from alqa.analysis.results import StudyResults
 from alqa.analysis.summary import summary
 from tests.analysis.simulated import THESIS, experiment, write_study
@@ -116,6 +120,21 @@ def test_the_page_the_terminal_and_the_tables_give_the_answer(folder):
     assert summary(folder).splitlines()[-4].split()[:3] == ["margin", "1.20", "+5.00"]
     table = next(each for each in all_tables(results) if each.name == "narrow-leaderboard-qa")
     assert table.shown.iloc[0].tolist() == ["margin", "1.20", "+5.00 ± 1.96*", "5/0"]
+
+
+def test_the_leaderboard_has_a_page_of_its_own_without_the_single_data_sets(folder):
+    results = StudyResults(folder)
+    text = page(results, [], list(all_tables(results)), {}, "leaderboard")
+    assert "Better than random: margin (+5.00)." in text
+    assert re.findall(r'id="table-(.*?)"', text) == ["leaderboard-qa"]
+
+
+def test_the_index_links_to_what_each_study_has(folder, tmp_path):
+    for name in ("a b", "c"):
+        shutil.copytree(folder, tmp_path / name, ignore=shutil.ignore_patterns("*.html"))
+    (tmp_path / "c/report.html").touch(), (tmp_path / "other").mkdir()
+    links = re.findall(r'href="(.*?)"', index(tmp_path))
+    assert links == ["a%20b/comparison.csv", "c/report.html", "c/comparison.csv"]
 
 
 def test_the_results_load_as_tidy_frames(folder):

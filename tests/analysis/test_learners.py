@@ -7,7 +7,8 @@ import pytest
 from scipy import stats
 
 from alqa.analysis.comparison import compare_learners
-from alqa.analysis.report import all_charts, all_tables, page
+from alqa.analysis.pages import page
+from alqa.analysis.report import all_charts, all_tables
 from alqa.analysis.results import StudyResults
 from alqa.analysis.summary import summary
 from tests.analysis.simulated import experiment, write_study

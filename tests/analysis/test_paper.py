@@ -8,7 +8,8 @@ import pandas as pd
 import pytest
 
 from alqa.analysis.formatting import paper_name
-from alqa.analysis.report import all_charts, all_tables, page
+from alqa.analysis.pages import page
+from alqa.analysis.report import all_charts, all_tables
 from alqa.analysis.results import StudyResults
 from alqa.analysis.tables.table import Table
 from tests.analysis.simulated import experiment, write_study

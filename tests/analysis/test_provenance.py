@@ -3,8 +3,8 @@
 import pandas as pd
 
 from alqa.analysis.csv_files import write_csv
+from alqa.analysis.pages import page
 from alqa.analysis.provenance import run_groups
-from alqa.analysis.report import page
 from alqa.analysis.results import StudyResults
 from alqa.analysis.summary import summary
 from alqa.core.files import read_json, write_json

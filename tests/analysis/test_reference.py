@@ -8,7 +8,8 @@ import pandas as pd
 import pytest
 
 from alqa.analysis.comparison import compare, compare_learners
-from alqa.analysis.report import all_tables, page
+from alqa.analysis.pages import page
+from alqa.analysis.report import all_tables
 from alqa.analysis.results import StudyResults
 from alqa.analysis.summary import summary
 from alqa.analysis.verdicts import set_ups

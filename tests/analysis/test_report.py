@@ -157,6 +157,14 @@ def test_an_unfinished_line_averages_the_same_seeds_all_along(drawn):
     assert view.shortfall("random", "none") == ""
 
 
+def test_a_data_set_with_several_panels_and_no_run_yet_is_drawn(tmp_path):
+    strategies = ["random", "margin", "entropy", "bald", "mean_std", "badge", "kmeans", "kcenter"]
+    missing = [("b", name, "none", seed, 0) for name in strategies for seed in range(2)]
+    write_study(tmp_path, dict.fromkeys("ab", experiment("qa", strategies, 2)), missing=missing)
+    curves = next(each for each in all_charts(StudyResults(tmp_path)) if each.name == "curves")
+    assert [bool(ax.lines) for ax in curves.figure.axes] == [True] * 3 + [False] * 3
+
+
 def test_a_legend_names_only_the_lines_that_are_drawn(tmp_path):
     settings = experiment("qa", ["random", "margin", "bald"], 2)
     missing = [("drop", "bald", "none", seed, 0) for seed in range(2)]

@@ -7,7 +7,8 @@ import pytest
 from alqa.analysis.comparison import POOL_COLUMNS
 from alqa.analysis.csv_files import read_csv, write_csv
 from alqa.analysis.figures.learning_curves import budget_view
-from alqa.analysis.report import all_charts, page
+from alqa.analysis.pages import page
+from alqa.analysis.report import all_charts
 from alqa.analysis.results import StudyResults
 from alqa.analysis.summary import summary
 from alqa.core.files import read_json, write_json

@@ -207,6 +207,7 @@ def curves(name: str, title: str, panels: list[Panel], columns: int | None = Non
         view.plot_all(ax, lines, banded)
         if not is_alike:
             ax.set(xlabel=view.axis_labels[0], ylabel=view.axis_labels[1])
+    for ax in axes:  # Last, as it fixes the ticks of all panels that share an axis.
         if not ax.lines:
             say_no_results(ax)
     return Chart(
