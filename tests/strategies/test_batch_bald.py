@@ -30,6 +30,7 @@ def test_the_exact_joint_agrees_with_batchbald_redux():
     assert not columns["joint"].any()
 
 
+@pytest.mark.slow
 def test_the_sampled_joint_is_close_to_the_exact_one():
     probs = members(9, 3, 3)
     totals = [

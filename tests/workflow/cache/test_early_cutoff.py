@@ -90,6 +90,7 @@ def test_a_refused_typo_that_is_undone_reruns_nothing(copy):
     assert copy.planned(minor=True) == set()
 
 
+@pytest.mark.slow
 def test_what_follows_an_unchanged_output_stays_unless_it_is_forced(small, copy):
     copy.replace("points.csv", ",", ";")
     assert copy.worked(copy.run()) == {"_sources/points-csv/fetch_source"} | REPORT
@@ -137,6 +138,7 @@ def waiting_run(root):
     return project, run, psutil.Process(int(text))
 
 
+@pytest.mark.slow
 def test_a_run_uses_the_study_as_it_was_at_its_start(tmp_path):
     project, run, _ = waiting_run(tmp_path)
     project.replace("tiny.yaml", "rounds: 2", "rounds: many")
@@ -181,6 +183,7 @@ def is_alive(process):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only there do jobs start warm")
+@pytest.mark.slow
 def test_warm_jobs_share_no_state_and_give_what_cold_ones_do(tmp_path):
     strategies = [{"name": "a", "use": "./mine.py:pick"}]
     project = with_points(tmp_path / "warm", BLOBS | {"seeds": [0, 1], "strategies": strategies})

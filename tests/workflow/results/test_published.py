@@ -127,6 +127,7 @@ def test_an_upgrade_that_computes_the_same_reruns_nothing(author, tmp_path):
     assert runs_planned(local) == set()
 
 
+@pytest.mark.slow
 def test_runs_of_an_old_version_are_not_reused_and_still_draw(author, tmp_path):
     local = author.copy(tmp_path / "local")
     upgrade(local, raised="random")
@@ -142,6 +143,7 @@ def test_runs_of_an_old_version_are_not_reused_and_still_draw(author, tmp_path):
     assert "other code than today" in (local.figures / "report.html").read_text()
 
 
+@pytest.mark.slow
 def test_a_file_that_an_option_names_is_an_input(clone):
     replay = "def pick(evidence, path: str):\n    return int(open(path).read()) * evidence.nll\n"
     (clone.root / "replay.py").write_text(replay)
