@@ -3,7 +3,7 @@ BIN := .venv/bin
 READY := .venv/.ready
 PIP := $(BIN)/pip install --quiet --constraint envs/constraints.txt
 
-.PHONY: run test test-slow test-install test-slurm test-label-studio test-gpu versions figures docs bench bench-unipelt
+.PHONY: run test test-slow test-install test-slurm test-label-studio test-gpu versions figures paper findings docs bench bench-unipelt
 
 run: $(READY)
 	$(BIN)/alqa run $(STUDY)
@@ -37,6 +37,13 @@ versions: $(READY)
 figures: $(READY)
 	$(BIN)/alqa figures
 
+paper: $(READY)
+	$(BIN)/snakemake paper
+
+# After a change to a committed run or to paper/text/: the README's and the docs' figures.
+findings: $(READY)
+	$(BIN)/python -m paper
+
 docs: .venv/.docs
 	$(BIN)/mkdocs build
 
@@ -60,9 +67,10 @@ bench-unipelt: .venv/unipelt/.ready
 	$(PIP) --no-deps --requirement benchmarks/requirements.txt
 	touch $@
 
+# Most installed modules are never imported, so none is compiled ahead.
 # batchbald_redux is a reference for the tests. Its declared dependencies would replace torch.
 $(READY): pyproject.toml envs/constraints.txt
 	$(PYTHON) -m venv .venv
-	$(PIP) --editable '.[dev]'
+	$(PIP) --no-compile --editable '.[dev]'
 	$(PIP) --no-deps batchbald_redux
 	touch $@

@@ -21,3 +21,8 @@ include: "rules/data.smk"
 include: "rules/pretraining.smk"
 include: "rules/rounds.smk"
 include: "rules/report.smk"
+
+
+if (HOME / "paper").is_dir() and not SESSION.is_module:  # Only a clone has the paper.
+
+    include: "rules/paper.smk"

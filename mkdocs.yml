@@ -81,6 +81,7 @@ nav:
       - cluster.md
   - Findings:
       - results.md
+      - benchmark.md
       - defaults.md
       - reproduction.md
       - departures.md

@@ -29,6 +29,11 @@ figures:
     width: page
     columns: 3
     bands: false
+  gains:
+    kind: pooled
+    group: all
+    arms: [recommended, margin, margin_dropout, bald, kmeans, kcenter, badge] # those of every task
+    width: page
 
 datasets:
   homes: &fields
