@@ -14,9 +14,10 @@ from alqa.core.recommended import RECOMMENDED
 from paper.studies import case, curves
 
 CONFIRMED = ("homes", "restaurants", "drug_events", "clinc150")
-"""Each has a study `confirm-…`, with the same pool and test set, and the former learner."""
+"""Each has a study `confirm-…`, with the same sources and a plain learner."""
 SIMPLE = ("least_confidence", "margin", "mnlp", "likely_answer", "longest")
 """They rank by one number, which takes at most one pass of the model."""
+NEXT_TO_NOTHING = 0.05
 Arm = tuple[Case, str]
 
 
@@ -47,8 +48,15 @@ def four_savings(dataset: str) -> pd.DataFrame:
 
 
 def unfirm(cause: str) -> list[str]:
-    """The data sets on which the interval of that saving includes zero."""
-    return [name for name in CONFIRMED if not four_savings(name)["labels_saved_low"][cause] > 0]
+    """The data sets on which that saving may be next to nothing."""
+    lows = {name: four_savings(name)["labels_saved_low"][cause] for name in CONFIRMED}
+    return [name for name, low in lows.items() if not low > NEXT_TO_NOTHING]
+
+
+def strongest_rival(board: Leaderboard) -> pd.Series:
+    """The row of the other strategy that saves the most labels, of those that ran on every set."""
+    others = board.rows[board.rows["mean_rank"].notna() & (board.rows["strategy"] != RECOMMENDED)]
+    return others.loc[others["labels_saved"].idxmax()]
 
 
 def everywhere(board: Leaderboard, strategy: str) -> float:

@@ -56,13 +56,13 @@ def board(group: str, name: str = "benchmark", learner: str = "") -> Leaderboard
 
 def with_changed_runs(figures: Path = FIGURES) -> list[Path]:
     """The folders whose data files were not made from just the runs that they have now."""
-    return [
-        runs.parent
-        for pattern in USED
-        for runs in sorted(figures.glob(f"{pattern}/runs"))
-        if {path.name for path in runs.rglob("*.npz")}
-        != set(read_csv(runs.parent / "runs.csv").file)
-    ]
+
+    def has_changed(folder: Path) -> bool:
+        counted = read_csv(folder / "runs.csv").get("file", ())
+        return {path.name for path in folder.glob("runs/**/*.npz")} != set(counted)
+
+    folders = (runs.parent for pattern in USED for runs in sorted(figures.glob(f"{pattern}/runs")))
+    return list(filter(has_changed, folders))
 
 
 def curves(own: Case, strategy: str, rounds: int) -> tuple[Curves, Groups]:

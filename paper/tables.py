@@ -162,8 +162,9 @@ def libraries(titles: dict[str, str]) -> pd.DataFrame:
     for own in study("benchmark-libraries").cases:
         rows = own.arms(own.metric).set_index("strategy").loc[list(titles)]
         picking = own.seconds[["score", "select"]].sum(axis=1).droplevel("filter")
-        shown[f"Gain on {own.name}"] = list(cells(rows, *GAIN))
-        shown[f"Seconds on {own.name}"] = [f"{picking[name]:.1f}" for name in titles]
+        shown[f"{own.name}: last score"] = list(cells(rows, "{final:.1f}"))
+        shown[f"{own.name}: gain"] = list(cells(rows, *GAIN))
+        shown[f"{own.name}: seconds"] = [f"{picking[name]:.1f}" for name in titles]
     return pd.DataFrame(shown)
 
 

@@ -67,7 +67,7 @@ def filled_in(name: str, finalize: Callable[[Any], Any]) -> str:
         "score": lambda value: written({"value": value}, "{value:z.1f}"),
         "spelled": SPELLINGS.get,
         "thousands": "{:,}".format,
-        "listed": lambda names: format_list(names, locale="en_GB") or "none",
+        "listed": lambda names: format_list(names, locale="en_GB") or "no data set",
     }
     finders = {each.__name__: each for each in (studies.study, studies.arm, studies.board)}
     return templates.get_template(name).render(finders, tables=tables, savings=savings)

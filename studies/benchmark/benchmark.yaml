@@ -24,7 +24,7 @@ names:
   spans-development: Spans, development sets
 figures:
   headline:
-    arms: [random, margin, recommended, full]
+    arms: [random, margin, badge, recommended, full]
     datasets: [homes, restaurants, drug_events, clinc150, hwu64, banking, nagtegaal, politics, bc5cdr]
     width: page
     columns: 3
