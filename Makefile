@@ -63,8 +63,10 @@ bench-unipelt: .venv/unipelt/.ready
 	touch $@
 
 # Without their declared dependencies, which bring Jupyter and replace torch.
+# small-text installs a package `tests`, which would hide ours.
 .venv/.peers: $(READY) benchmarks/requirements.txt
 	$(PIP) --no-deps --requirement benchmarks/requirements.txt
+	rm -rf .venv/lib/python*/site-packages/tests
 	touch $@
 
 # Most installed modules are never imported, so none is compiled ahead.

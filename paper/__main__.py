@@ -4,7 +4,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from alqa.core.errors import one_line_errors
+from alqa.core.errors import InputError, one_line_errors
 from alqa.core.files import HOME
 from paper import studies, writing
 from paper.typesetting import typeset
@@ -15,6 +15,11 @@ def count_changed_runs() -> None:
     for folder in studies.with_changed_runs():
         report = [sys.executable, "-m", "alqa", "report", str(studies.file_of(folder.name))]
         subprocess.run(report, cwd=HOME, stdout=sys.stderr, check=True)
+    for folder in studies.with_changed_runs():  # A report never replaces a fuller one.
+        raise InputError(
+            f"{folder / 'runs'}: holds other runs than the study has: "
+            "run the study to make those that it lacks, and delete those of former settings"
+        )
 
 
 with one_line_errors():

@@ -1,5 +1,6 @@
 """The README, the docs and the paper say what the committed runs do."""
 
+import re
 import shutil
 import subprocess
 import sys
@@ -15,11 +16,18 @@ from tests.support import ROOT
 pytestmark = pytest.mark.skipif(not (ROOT / ".git").exists(), reason="not a git checkout")
 
 
+def links(page):
+    return set(re.findall(r'href="(.*?)"', page))
+
+
 def test_the_docs_and_the_paper_have_the_figures_of_the_committed_runs():
     """In one test, as reading the studies takes most of its time."""
     assert studies.with_changed_runs() == [], "run make findings"
     pages = writing.pages()
     assert {ROOT / "README.md", ROOT / "docs/results.md", ROOT / "figures/index.html"} <= set(pages)
+    # `make figures` adds links to the index, so it need only have these.
+    index = ROOT / "figures/index.html"
+    assert links(pages.pop(index)) <= links(index.read_text("utf-8")), "run make findings"
     outdated = [path.name for path, text in pages.items() if path.read_text("utf-8") != text]
     assert outdated == [], "run make findings"
 
