@@ -10,20 +10,20 @@ from paper import studies, writing
 from paper.typesetting import typeset
 
 
-def count_changed_runs() -> None:
+def update_data_files() -> None:
     """The texts are filled in from data files, which must first follow the runs."""
     for folder in studies.with_changed_runs():
         report = [sys.executable, "-m", "alqa", "report", str(studies.file_of(folder.name))]
         subprocess.run(report, cwd=HOME, stdout=sys.stderr, check=True)
-    for folder in studies.with_changed_runs():  # A report never replaces a fuller one.
+    if stale := studies.with_changed_runs():  # A report never replaces a fuller one.
         raise InputError(
-            f"{folder / 'runs'}: holds other runs than the study has: "
+            f"{stale[0] / 'runs'}: holds other runs than the study has: "
             "run the study to make those that it lacks, and delete those of former settings"
         )
 
 
 with one_line_errors():
-    count_changed_runs()
+    update_data_files()
     if len(sys.argv) > 1:
         Path(sys.argv[1]).write_bytes(typeset())
     else:

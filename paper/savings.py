@@ -27,7 +27,7 @@ def saved(arm: Arm, rival: Arm) -> dict[str, float]:
     (own, groups), (other, _) = (curves(*each, rounds) for each in (arm, rival))
     fits = MonotoneFits(own, other, groups, max(arm[0].overlap, rival[0].overlap))
     last, before = other.scores[:, -1].mean(), other.scores[:, -2].mean()
-    about = {"budget": other.spent[0, -1], "target": last, "last_rise": last - before}
+    about = {"target": last, "last_rise": last - before}
     return about | fits.saved(own.spent, other.spent)
 
 
@@ -47,7 +47,7 @@ def four_savings(dataset: str) -> pd.DataFrame:
     return pd.DataFrame.from_dict(rows, "index")
 
 
-def unfirm(cause: str) -> list[str]:
+def uncertain_on(cause: str) -> list[str]:
     """The data sets on which that saving may be next to nothing."""
     lows = {name: four_savings(name)["labels_saved_low"][cause] for name in CONFIRMED}
     return [name for name, low in lows.items() if not low > NEXT_TO_NOTHING]

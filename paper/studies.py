@@ -65,6 +65,7 @@ def with_changed_runs(figures: Path = FIGURES) -> list[Path]:
     return list(filter(has_changed, folders))
 
 
+@cache
 def curves(own: Case, strategy: str, rounds: int) -> tuple[Curves, Groups]:
     """From the run files, as only those can be resampled beside another study's."""
     experiment = datasets_of(own.results.study["name"])[own.name]

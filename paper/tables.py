@@ -131,7 +131,7 @@ def few_shots() -> pd.DataFrame:
     theirs = read_csv(published.FOLDER / "few_shot_intents.csv")
     rows = []
     for (dataset, shots), own in theirs.groupby(["dataset", "shots"], sort=False):
-        picking, best = case("benchmark-few-shot", dataset), own.loc[own["accuracy"].idxmax()]
+        picking = case("benchmark-few-shot", dataset)
         labels = shots * len(picking.settings["classes"])
         row = {"dataset": dataset, "shots": shots, "labels": labels}
         for name in ("random", RECOMMENDED):
@@ -139,7 +139,7 @@ def few_shots() -> pd.DataFrame:
             row[name] = scores.loc[scores["examples"] == labels, "value"].mean()
         row["file"] = arm("benchmark-few-shot", f"{dataset}-{shots}", FULL)["final"]
         row["whole"] = picking.full(picking.metric).mean()
-        rows.append(row | {"best": best["accuracy"], "worst": own["accuracy"].min()})
+        rows.append(row | {"best": own["accuracy"].max(), "worst": own["accuracy"].min()})
     return pd.DataFrame(rows)
 
 
@@ -207,7 +207,8 @@ def learners(name: str) -> pd.DataFrame:
 def thesis() -> pd.DataFrame:
     """The area under the F1 curve, or the whole pool's F1."""
     rows = pd.concat(published.lin_arms(study(f"lin2024-{name}")) for name in ("drop", "bioasq"))
-    rows = rows.reset_index().fillna({"aubc": rows.reset_index()["final"]})
+    rows = rows.reset_index()
+    rows["aubc"] = rows["aubc"].fillna(rows["final"])
     shown = {
         "Data set": rows["dataset"],
         "Strategy": spelled(rows["strategy"]),
