@@ -87,6 +87,13 @@ qa:
     suffixes: [.jsonl.gz]
     credit: Levy et al. 2017; MRQA 2019 (Fisch et al.)
     advice: get RelationExtraction from https://github.com/seanie12/mrqa-serving and save it as {files}
+  mrqa/sample/SQuAD-train:
+    reader: json_lines
+    suffixes: [.jsonl.gz]
+    credit: Rajpurkar et al. 2016; MRQA 2019 (Fisch et al.); Ram et al. 2021
+    advice: >-
+      get the distinct questions of the training files in mrqa-few-shot/squad from
+      https://github.com/ncpaddle/splinter-paddlepaddle and save them as {files}
   demo/qa:
     reader: json_file
     suffixes: [.json]

@@ -7,7 +7,12 @@ task: translation
 model: google-t5/t5-small
 languages: [en, de]
 seeds: [0, 1, 2]
-strategies: [random, nsp, idds, huds]
+strategies:
+  - random
+  - nsp
+  - idds
+  - huds # rescaled, as the paper's summary page has it
+  - {name: huds-unscaled, use: huds, rescale: false} # as its preprint has it
 budget: {initial: 0, batch: 200, rounds: 3, unit: sentences}
 scoring: {candidates: 1000}
 training: {preset: plain, epochs: 3, learning_rate: 3e-4, batch_size: 8} # the rate is from learners-medical.yaml
