@@ -32,7 +32,7 @@ def windows(tokenizer: Any, examples: list[Question]) -> list[Window]:
 def settings(**changes: float) -> Any:
     """Stands in for `Training`."""
     usual = {"epochs": 1, "min_updates": 0, "batch_size": BATCH, "learning_rate": 3e-5}
-    return SimpleNamespace(**usual | changes, weight_decay=0.01, max_grad_norm=1)
+    return SimpleNamespace(**usual | changes, warmup=None, weight_decay=0.01, max_grad_norm=1)
 
 
 def train_one_epoch(network: Network, windows: list[Window], **changes: float) -> None:

@@ -9,6 +9,7 @@ from alqa.analysis.csv_files import read_csv
 from alqa.analysis.report import all_charts, all_tables, draw
 from alqa.analysis.results import StudyResults
 from alqa.analysis.scenarios import fit, simulate
+from alqa.analysis.tables.published import published
 from alqa.core.files import read_json, write_json
 from tests.analysis.simulated import experiment, write_paper, write_study
 
@@ -90,6 +91,15 @@ def test_bleu_is_compared_with_the_right_arms(papers, tables):
     assert rows["it", "huds"] == pytest.approx(ours["it", "huds"] - 30.70)
     assert rows["it-5000", "nsp"] == pytest.approx(ours["it-5000", "nsp"] - 32.3)
     assert rows["law", "strongest_baseline"] == pytest.approx(ours["law", "idds"] - 35.53)
+
+
+def test_both_forms_of_huds_stand_beside_its_published_score(tmp_path):
+    datasets = {"law": experiment("translation", ["random", "huds", "huds-unscaled"])}
+    results = StudyResults(write_study(tmp_path, datasets, paper="azeemi2025"))
+    (table,) = published(results)
+    shown = table.shown.set_index("Strategy")["Published"].to_dict()
+    rival = {"random (strongest baseline)": "35.53"}
+    assert shown == {"huds": "35.62", "huds-unscaled": "35.62", **rival}
 
 
 def test_published_numbers_need_a_paper(tmp_path):

@@ -24,7 +24,7 @@ def test_every_entry_is_located_without_data_and_nothing_is_written(tmp_path, ex
         assert find_spec(source.reader)
         assert source.credit and source.fingerprint()
         assert source.present == source.name.startswith(("demo", "digits", "blobs"))
-        parts = ("/it/", "/early/", "/opus_sample", "messages/")
+        parts = ("/it/", "/early/", "/sample/", "/opus_sample", "messages/")
         by_hand = any(part in source.name for part in parts)
         assert bool(source.advice) == by_hand
     assert not list(tmp_path.iterdir())

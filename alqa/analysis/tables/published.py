@@ -25,6 +25,8 @@ FOLDER = Path(__file__).parents[1] / "published"
 LIN = "Published: Lin (2024)."
 LIN_AREA = "Its F1 is the area under the learning curve (AULC), so we subtract it from our area"
 AZEEMI_BASELINES = {"random": "random", "uncertainty": "nsp", "diversity": "idds"}
+FORMS_OF_HUDS = {"huds-unscaled": "huds"}
+"""The paper can be read in two ways, so both stand beside its one number."""
 
 
 def published(results: StudyResults) -> Iterator[Table]:
@@ -122,11 +124,11 @@ def azeemi_bleu(results: StudyResults) -> Iterator[Table]:
     unfinished = baselines.groupby(CASE)["unfinished"].transform("any")
     strongest = baselines.assign(unfinished=unfinished).sort_values("final", ascending=False)
     strongest = strongest.drop_duplicates(CASE).assign(row="strongest_baseline")
-    ours = pd.concat([ours.assign(row=ours["strategy"]), strongest])
+    ours = pd.concat([ours.assign(row=ours["strategy"].replace(FORMS_OF_HUDS)), strongest])
     rows = theirs[["dataset", "row", "published"]].merge(ours)
     rows["difference"] = rows["final"] - rows["published"]
     names = rows["strategy"].where(
-        rows["row"] == rows["strategy"], rows["strategy"] + " (strongest baseline)"
+        rows["row"] != "strongest_baseline", rows["strategy"] + " (strongest baseline)"
     )
     shown = {
         "Data set": case_names(rows),

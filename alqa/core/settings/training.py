@@ -16,7 +16,7 @@ from alqa.core.settings.sections import OneOrMore, Section, Share
 
 UPDATE_KEYS = (
     *("epochs", "min_updates", "updates_per_example", "updates_per_word", "learning_rate"),
-    *("batch_size", "weight_decay", "max_grad_norm"),
+    *("warmup", "batch_size", "weight_decay", "max_grad_norm"),
 )
 """The keys of `training` that say how many updates gradient descent makes, and how."""
 
@@ -55,7 +55,9 @@ class Training(Section):
     updates_per_word: PositiveFloat | None = None
     """In place of `epochs`, where the budget counts words: so many updates for each word."""
     learning_rate: PositiveFloat = 3e-5
-    """Of AdamW, with no warm-up and a linear decay to zero."""
+    """Of AdamW, at its peak. From there it decays linearly to zero."""
+    warmup: Share | None = None
+    """The share of the updates in which the rate first rises linearly from zero."""
     batch_size: PositiveInt = 8
     weight_decay: NonNegativeFloat = 0.01
     max_grad_norm: PositiveFloat = 1.0

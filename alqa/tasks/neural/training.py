@@ -35,7 +35,7 @@ def train(
     terms: np.ndarray | None = None,
     most_tokens: float = math.inf,
 ) -> None:
-    """AdamW with linear decay and no warm-up, over the rows that `lengths` measures.
+    """AdamW with a linear schedule, over the rows that `lengths` measures.
 
     The loss is a mean, to which a row brings its number of `terms`, or else one. A batch of
     over `most_tokens`, with its padding, is taken in parts.
@@ -82,7 +82,7 @@ def train(
             if step < done:
                 continue
             for group in optimizer.param_groups:
-                group["lr"] = training.learning_rate * (1 - step / steps)
+                group["lr"] = learning_rate(training, step, steps)
             parts = backward(rows, parts)
             check_finite(torch.nn.utils.clip_grad_norm_(weights, training.max_grad_norm), training)
             optimizer.step()
@@ -96,6 +96,13 @@ def train(
     if steps:  # No later step has tried the last update.
         with torch.no_grad(), computing(precision):
             check_finite(loss_of(rows[:1]), training)
+
+
+def learning_rate(training: "Training", step: int, steps: int) -> float:
+    """It rises from zero during the warm-up, and then falls to zero."""
+    warmup = math.ceil((training.warmup or 0) * steps)
+    share = step / warmup if step < warmup else 1 - (step - warmup) / (steps - warmup)
+    return training.learning_rate * share
 
 
 def check_finite(value: torch.Tensor, training: "Training") -> None:

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 import torch
+from transformers import get_linear_schedule_with_warmup
 
 from alqa.core.errors import InputError
 from alqa.core.settings import Training
@@ -132,6 +133,29 @@ def test_the_rate_decays_linearly_from_its_full_value():
     settings = Training(epochs=4, learning_rate=0.1)
     training.train(model, lambda rows: model.bias.sum(), np.ones(1), settings, "fp32", 0, None)
     assert before - model.bias.item() == pytest.approx(0.1 + 0.075 + 0.05 + 0.025, abs=1e-5)
+
+
+@pytest.mark.parametrize(("warmup", "rising"), [(0, 0), (0.1, 3), (0.5, 13), (1, 25)])
+def test_the_warm_up_is_that_of_transformers(warmup, rising):
+    ours, theirs = torch.nn.Linear(1, 1), torch.zeros(1, requires_grad=True)
+    torch.nn.init.zeros_(ours.bias)
+    seen = []
+
+    def loss_of(rows):
+        seen.append(ours.bias.item())
+        return ours.bias.sum()
+
+    settings = Training(epochs=25, learning_rate=0.1, warmup=warmup)
+    training.train(ours, loss_of, np.ones(1), settings, "fp32", 0, None)
+
+    optimizer = torch.optim.Adam([theirs], lr=0.1)
+    schedule = get_linear_schedule_with_warmup(optimizer, rising, 25)
+    theirs.grad = torch.ones(1)
+    for after in seen[1:]:
+        optimizer.step()
+        schedule.step()
+        assert after == pytest.approx(theirs.item(), abs=1e-5)
+    assert len(seen) == 26
 
 
 @pytest.mark.parametrize("epochs", [1, 5])

@@ -70,7 +70,7 @@ BASES = {
     },
 }
 SLICE = {"source": "c.csv", "skip": 1, "first": 5, "sample": 4, "seed": 1}
-TRAINING = {"epochs": 2, "min_updates": 20, "learning_rate": 3e-2, "batch_size": 3}
+TRAINING = {"epochs": 2, "min_updates": 20, "learning_rate": 3e-2, "warmup": 0.5, "batch_size": 3}
 TRAINING |= {"weight_decay": 0.5, "max_grad_norm": 1e-9, "restart": True, "occurrences": "all"}
 CHANGES = {
     "description": ("classification", "other"),

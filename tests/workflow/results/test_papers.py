@@ -60,12 +60,13 @@ def test_the_thesis(real_data, tmp_path):
 
 
 def test_huds(real_data, tmp_path, bart):
-    study = shipped("huds") | {"model": str(bart), "seeds": [0], "generation": {"max_tokens": 48}}
+    study = shipped("huds") | {"model": str(bart), "seeds": [0]}
+    study["generation"] |= {"max_tokens": 48}
     study["scoring"] = {"candidates": 60, "encoder": TINY_BERT}
-    study["budget"] |= {"batch": 10, "rounds": 2}
+    study["budget"] |= {"initial": 5, "batch": 10, "rounds": 2}
     study["pretraining"]["data"] = {"source": "wmt/train_sample", "first": 600}
     study["pretraining"]["training"] |= {"learning_rate": 3e-3, "batch_size": 8}
-    study["training"] |= {"learning_rate": 3e-3}
+    study["training"] |= {"learning_rate": 3e-3, "min_updates": 0}
 
     def slices(domain):
         return {
