@@ -15,7 +15,7 @@ from pydantic import (
 
 from alqa.core.errors import suggest
 
-WHOLE_VALUES = ("pool", "test", "split", "questions", "classes", "learner", "oracle")
+WHOLE_VALUES = ("pool", "test", "split", "questions", "classes", "types", "learner", "oracle")
 """Keys that `override` replaces whole; it overrides other sections key by key."""
 
 

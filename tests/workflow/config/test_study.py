@@ -41,6 +41,24 @@ def test_a_data_set_overrides_the_study_key_by_key(tmp_path):
     ]
 
 
+@pytest.mark.parametrize(
+    ("task", "key"),
+    [("fields", "questions"), ("text_classification", "classes"), ("spans", "types")],
+)
+def test_a_data_sets_own_names_replace_the_studys(tmp_path, task, key):
+    text = f"""
+    task: {task}
+    model: some/model
+    seeds: [0]
+    strategies: [random]
+    budget: {{initial: 8, batch: 8, rounds: 1}}
+    {key}: {{city: a town, day: a date}}
+    datasets:
+      own: {{{key}: {{drug: a medicine, dose: an amount}}, split: {{source: a, test: 10}}}}
+    """
+    assert set(getattr(loaded(tmp_path, text).datasets["own"], key)) == {"drug", "dose"}
+
+
 def test_recommended_is_each_tasks_own_strategy_under_that_name(tmp_path):
     text = STUDY.replace("[random,", "[recommended,")
     text = text.replace("  2024:\n", "  2024:\n    task: translation\n    languages: [en, de]\n")
