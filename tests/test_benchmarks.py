@@ -10,13 +10,15 @@ import numpy as np
 import pytest
 from transformers import AutoModelForQuestionAnswering, AutoTokenizer
 
+from alqa import select
+from alqa.strategies.catalogue import STRATEGIES, find_strategy
 from alqa.tasks.qa import passes
 from alqa.workflow.config.study import load_study
 from alqa.workflow.config.workspace import Workspace
 from alqa.workflow.jobs.report import jobs
 from alqa.workflow.jobs.rounds import Scoring, Select, Train
 from alqa.workflow.jobs.start import Start
-from benchmarks import baseline, ours, unipelt
+from benchmarks import baseline, ours, simulated, unipelt
 from benchmarks.samples import Question
 from benchmarks.workload import Design, Steps
 from tests.support import ROOT
@@ -51,6 +53,13 @@ def test_the_thesis_learner_loses_a_last_character_that_is_an_attached_token(ber
     (window,) = unipelt.with_thesis_ends(AutoTokenizer.from_pretrained(bert), [question])
     ((first, last),) = window.targets
     assert context[window.starts[first] : window.ends[last]] == taught
+
+
+def test_the_simulated_evidence_serves_every_strategy(monkeypatch):
+    monkeypatch.setattr(simulated, "LABELLED", 40)
+    for name in STRATEGIES:
+        evidence = simulated.evidence(find_strategy(name).needs, 30)
+        assert len(set(select(name, evidence, 3))) == 3
 
 
 def test_the_projection_counts_the_jobs_that_the_thesis_study_plans(tmp_path):
