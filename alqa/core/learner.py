@@ -156,8 +156,6 @@ class LearnerSpec:
     """Its `fit` is called before the first label too, as its evidence depends on the pool."""
     fits_a_second: float = 50
     """Roughly, where a run is one job, for the estimates of a study's time."""
-    reads_in_bf16: bool = False
-    """A project's default precision is bf16 for it, where the machine has that."""
     knows_by_name: bool = False
     """Its saved model answers only for the classes, fields or types that it was trained with."""
     plugin: Plugin | None = None

@@ -29,7 +29,7 @@ from alqa.tasks.catalogue import DEFAULT_TASK, all_keys, labelling_tasks, read_e
 OF_ALL_TASKS = ("model", "reading", "precision", "training", "scoring", "learner", "metric")
 """The keys of a study that apply here, besides those of a task's own."""
 READING_PRECISION = "bf16"
-"""For the default learners of fields and classes: the quickest that changes under 1% of answers."""
+"""For the default learners of fields, spans and classes. It changes few answers, and is quick."""
 WITHHELD = "warning: %s of test items, or of copies of them, and not trained on, such as %s"
 
 

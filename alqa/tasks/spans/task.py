@@ -39,7 +39,6 @@ FROZEN = LearnerSpec(
     learns_from_pool=True,
     fits_without_labels=True,
     fits_a_second=3,
-    reads_in_bf16=True,
     knows_by_name=True,
     settings=("precision",),
     training=("types", "training.type_names", "training.unlabelled_texts"),

@@ -55,7 +55,6 @@ SEMI_SUPERVISED = replace(
     seeded=False,
     learns_from_pool=True,
     fits_a_second=10,
-    reads_in_bf16=True,
     knows_by_name=True,
     encoder_of="frozen",
 )
