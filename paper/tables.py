@@ -18,6 +18,7 @@ from paper.savings import CONFIRMED, SIMPLE, four_savings, lead
 from paper.studies import arm, board, boards, case, study
 
 GAIN = "{difference:+z.1f}", " ({low:z.1f} to {high:z.1f})"
+VARIANTS = {"huds-unscaled": "HUDS, not rescaled"}
 CAUSES = {
     "learner": "The learner",
     "picking": "Picking",
@@ -27,7 +28,7 @@ CAUSES = {
 
 
 def spelled(strategies: Iterable[str]) -> list[str]:
-    return [SPELLINGS.get(name, name.capitalize()) for name in strategies]
+    return [(SPELLINGS | VARIANTS).get(name, name.capitalize()) for name in strategies]
 
 
 def arms(cases: Iterable[Case], strategy: str) -> pd.DataFrame:
