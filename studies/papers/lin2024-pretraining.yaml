@@ -8,8 +8,9 @@ strategies: [random]
 pretraining:
   data: {source: mrqa/sample/SQuAD-train}
   training: {epochs: 1, learning_rate: 3e-5, batch_size: 8}
-budget: {initial: 0, batch: 50, rounds: 1}
-training: {preset: plain}
+# A study has at least one round. This one is a single update, and is not reported.
+budget: {initial: 0, batch: 8, rounds: 1}
+training: {preset: plain, epochs: 1}
 reading: {first_listed_span: true}
 keep_last_checkpoint: false
 windows: {length: 512, overlap: 128, answer: 30}
