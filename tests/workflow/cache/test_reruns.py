@@ -38,7 +38,7 @@ def touch_everything(project):
 
 def reword(project):
     project.replace("alqa/tasks/neural/training.py", "# A seed for each step", "# One seed a step")
-    project.replace("alqa/tasks/neural/training.py", "AdamW with linear decay", "Decays linearly")
+    project.replace("alqa/tasks/neural/training.py", "with a linear schedule", "that decays")
     project.replace("alqa/core/metric.py", "as a report writes it.", "for a report.")
     project.replace("alqa/tasks/neural/training.py", "training has diverged", "it has diverged")
     project.replace("scripts/train.py", "End a round", "Finish a round")
@@ -62,9 +62,7 @@ def switch_branch_and_back(project):
 
 
 def edit_training_code(project):
-    project.replace(
-        "alqa/tasks/neural/training.py", "(1 - step / steps)", "(1 - step / steps) ** 2"
-    )
+    project.replace("alqa/tasks/neural/training.py", "rate * share", "rate * share**2")
 
 
 def edit_metric_code(project):
