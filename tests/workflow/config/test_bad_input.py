@@ -179,6 +179,7 @@ def test_the_slurm_profile_plans_all_three_papers_with_no_data(fresh):
     done = fresh.call([sys.executable, "-m", "snakemake", *options])
     assert done.returncode == 0, done.stdout
     counts = dict(re.findall(r"^(\w+) +(\d+)$", done.stdout, re.MULTILINE))
-    # The thesis: 7 data sets × 39 arms × 5 seeds × 4 rounds. HUDS: 26 arms × 5 seeds × 10 rounds.
-    assert int(counts["train"]) == 7 * 39 * 5 * 4 + 26 * 5 * 10
+    # Each is data sets × arms × seeds × rounds.
+    thesis, huds, sweeps = 7 * 39 * 5 * 4, 5 * 5 * 3 * 10, 3 * 6 * 3 * 1
+    assert int(counts["train"]) == thesis + huds + sweeps
     assert (counts["pretrain"], counts["trajectory"]) == ("3", "90")
