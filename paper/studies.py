@@ -19,7 +19,10 @@ from alqa.workflow.config.study import load_study
 from alqa.workflow.results.run_file import RunFile
 
 FIGURES = HOME / "figures"
-USED = ("benchmark*", "confirm-*", "lin2024-drop", "lin2024-bioasq", "huds-medical")
+USED = (
+    *("benchmark*", "confirm-*"),
+    *("lin2024-drop", "lin2024-bioasq", "lin2024-pretraining", "huds-medical"),
+)
 WITH_LIBRARIES = HOME / "benchmarks/libraries"
 """The studies that need other libraries installed."""
 
@@ -43,6 +46,13 @@ def arm(name: str, dataset: str, strategy: str, learner: str = "") -> pd.Series:
     """Its row of comparison.csv, in the main metric. For `full`, that has only the score."""
     own = case(name, dataset, learner)
     return own.with_full(own.metric).set_index("strategy", drop=False).loc[strategy]
+
+
+def untrained(name: str, dataset: str) -> float:
+    """The score before any label, in the main metric."""
+    own = case(name, dataset)
+    rows = own["baselines"].set_index(["metric", "baseline"]).sort_index()
+    return rows.loc[[(own.metric, "untrained")], "value"].mean()
 
 
 @cache

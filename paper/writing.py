@@ -69,8 +69,9 @@ def filled_in(name: str, finalize: Callable[[Any], Any]) -> str:
         "thousands": "{:,}".format,
         "listed": lambda names: format_list(names, locale="en_GB") or "no data set",
     }
-    finders = {each.__name__: each for each in (studies.study, studies.arm, studies.board)}
-    return templates.get_template(name).render(finders, tables=tables, savings=savings)
+    finders = studies.study, studies.arm, studies.untrained, studies.board
+    by_name = {each.__name__: each for each in finders}
+    return templates.get_template(name).render(by_name, tables=tables, savings=savings)
 
 
 def refreshed(page: str) -> str:
