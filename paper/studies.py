@@ -51,8 +51,8 @@ def arm(name: str, dataset: str, strategy: str, learner: str = "") -> pd.Series:
 def untrained(name: str, dataset: str) -> float:
     """The score before any label, in the main metric."""
     own = case(name, dataset)
-    rows = own["baselines"].set_index(["metric", "baseline"]).sort_index()
-    return rows.loc[[(own.metric, "untrained")], "value"].mean()
+    rows = own["baselines"].query("baseline == 'untrained' and metric == @own.metric")
+    return rows["value"].mean()
 
 
 @cache
