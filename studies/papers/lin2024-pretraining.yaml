@@ -8,7 +8,7 @@ strategies: [random]
 pretraining:
   data: {source: mrqa/sample/SQuAD-train}
   training: {epochs: 1, learning_rate: 3e-5, batch_size: 8}
-# A study has at least one round. This one is as small as a batch.
+# Only round 0 matters here, but a study needs one round. So that one is tiny.
 budget: {initial: 0, batch: 8, rounds: 1}
 training: {preset: plain, epochs: 1}
 reading: {first_listed_span: true}
