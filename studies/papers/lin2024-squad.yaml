@@ -4,10 +4,11 @@ description: >-
 paper: lin2024
 task: qa
 model: FacebookAI/roberta-base
-seeds: [0]
+seeds: [0, 1]
 strategies: [random]
 budget: {initial: 500, batch: 500, rounds: 4, same_initial: true}
 training: {preset: plain, epochs: 3, learning_rate: 3e-5, batch_size: 8}
+precision: bf16
 reading: {first_listed_span: true}
 keep_last_checkpoint: false
 windows: {length: 512, overlap: 128, answer: 30}
