@@ -67,6 +67,13 @@ def test_a_run_that_is_removed_or_replaced_is_noticed(tmp_path):
     assert studies.with_changed_runs(tmp_path) == [folder]
 
 
+def test_no_committed_study_quotes_the_texts_of_others():
+    """Only those of `starter` are our own. A header has no space or digit."""
+    command = ["git", "grep", "--cached", "-l", "[ 0-9]", "--", "figures/*/examples.csv"]
+    quoting = subprocess.run(command, cwd=ROOT, capture_output=True, text=True).stdout.split()
+    assert quoting == ["figures/starter/examples.csv"], "see CONTRIBUTING.md"
+
+
 def test_a_name_stays_text_in_the_paper():
     import typst
 

@@ -208,6 +208,16 @@ def test_unusual_studies_have_tables_and_charts(tmp_path, settings):
     assert summary(tmp_path).startswith("007: ")
 
 
+def test_a_report_with_no_text_to_quote_has_no_section_for_it(drawn, tmp_path):
+    assert "#examples" in Page(drawn).links
+    write_study(tmp_path, {"a": experiment(strategies=["random"], seeds=1)})
+    (tmp_path / "examples.csv").write_text("dataset,strategy,id,text\n")
+    draw(tmp_path)
+    page = Page(tmp_path)
+    assert "#examples" not in page.links
+    assert "first picks" not in page.text
+
+
 @pytest.mark.parametrize("read", [draw, summary])
 def test_bad_folders_are_refused_in_one_line(tmp_path, read):
     with pytest.raises(InputError, match="run the study first"):
