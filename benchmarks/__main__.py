@@ -11,10 +11,12 @@ PARTS = [*USUAL, "projection", "precision", "pool_size", "second_select", "threa
 PARTS += ["login_node", "retrieval", "documents", "label_files", "audit", "predictions", "promise"]
 PARTS += ["products", "starts", "long_texts", "pool_edits", "translators", "commands", "learners"]
 PARTS += ["project_precision", "stopping", "marks", "spans", "serving", "page", "multi_label"]
+PARTS += ["answer_ends"]
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
 parser.add_argument("--parts", nargs="+", choices=PARTS, default=USUAL, help="default: %(default)s")
 parser.add_argument("--data-dir", type=Path, default=Path("data"))
+parser.add_argument("--results-dir", type=Path, default=Path("results"), help="for answer_ends")
 parser.add_argument("--reader", default="distilbert/distilbert-base-cased-distilled-squad")
 parser.add_argument("--translator", default="google-t5/t5-small")
 parser.add_argument(

@@ -18,7 +18,7 @@ from alqa.workflow.config.workspace import Workspace
 from alqa.workflow.jobs.report import jobs
 from alqa.workflow.jobs.rounds import Scoring, Select, Train
 from alqa.workflow.jobs.start import Start
-from benchmarks import baseline, ours, simulated, unipelt
+from benchmarks import answer_ends, baseline, ours, simulated, unipelt
 from benchmarks.samples import Question
 from benchmarks.workload import Design, Steps
 from tests.support import ROOT
@@ -50,9 +50,11 @@ def test_both_sides_cut_the_same_windows_and_find_the_same_probabilities(bert):
 def test_the_thesis_learner_loses_a_last_character_that_is_an_attached_token(bert, answer, taught):
     context = f"It is at {answer} now."
     question = Question("Where?", context, 9, 9 + len(answer))
-    (window,) = unipelt.with_thesis_ends(AutoTokenizer.from_pretrained(bert), [question])
+    tokenizer = AutoTokenizer.from_pretrained(bert)
+    (window,) = unipelt.with_thesis_ends(tokenizer, [question])
     ((first, last),) = window.targets
     assert context[window.starts[first] : window.ends[last]] == taught
+    assert answer_ends.with_thesis_end(tokenizer, answer) == taught
 
 
 def test_the_simulated_evidence_serves_every_strategy(monkeypatch):
