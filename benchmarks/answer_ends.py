@@ -29,17 +29,18 @@ def with_thesis_end(tokenizer: Any, answer: str) -> str:
     return answer[:-1] if len(offsets) > 1 and offsets[-2][1] == len(text) - 1 else answer
 
 
-def predictions(folder: Path, seed: int) -> list[dict[str, str]]:
+def predictions(folder: Path, seed: str) -> list[dict[str, str]]:
     """For each round, by the question's id."""
-    later = sorted(folder.glob(f"random/none/seed-{seed}/round-*/predictions.json"))
-    paths = [folder / f"_shared/seed-{seed}/predictions.json", *later]
+    later = sorted(folder.glob(f"random/none/{seed}/round-*/predictions.json"))
+    paths = [folder / f"_shared/{seed}/predictions.json", *later]
     return [json.loads(path.read_bytes()) for path in paths]
 
 
 def run(options: Namespace) -> None:
     folder = options.results_dir / STUDY / "squad"
-    if not folder.is_dir():
-        sys.exit(f"{folder} is missing: first run `alqa run --fresh {STUDY}`")
+    finished = sorted(path.parent.name for path in folder.glob("random/none/*/publish.json"))
+    if not finished:
+        sys.exit(f"{folder} has no finished run: first run `alqa run --fresh {STUDY}`")
     experiment = load_study(find_study(STUDY)).datasets["squad"]
     tokenizer = AutoTokenizer.from_pretrained(experiment.model)
     test, metric = feather.read_table(folder / "_data/test.arrow"), METRICS["f1"]
@@ -49,8 +50,8 @@ def run(options: Namespace) -> None:
         sums = np.array([metric.statistics(test, answers).sum(axis=0) for answers in rounds])
         return f"{np.trapezoid(metric.score(sums)) / (len(rounds) - 1):.2f}"
 
-    header("seed", "area", "with the thesis's ends", "answers changed")
-    for seed in experiment.seeds:
+    header("run", "area", "with the thesis's ends", "answers changed")
+    for seed in finished:
         own = [[by_id[each] for each in ids] for by_id in predictions(folder, seed)]
         cut = [[with_thesis_end(tokenizer, answer) for answer in answers] for answers in own]
         row(seed, area(own), area(cut), f"{np.not_equal(own, cut).mean():.1%}")
