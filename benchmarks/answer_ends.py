@@ -29,10 +29,10 @@ def with_thesis_end(tokenizer: Any, answer: str) -> str:
     return answer[:-1] if len(offsets) > 1 and offsets[-2][1] == len(text) - 1 else answer
 
 
-def predictions(folder: Path, seed: str) -> list[dict[str, str]]:
+def predictions(folder: Path, seed_folder: str) -> list[dict[str, str]]:
     """For each round, by the question's id."""
-    later = sorted(folder.glob(f"random/none/{seed}/round-*/predictions.json"))
-    paths = [folder / f"_shared/{seed}/predictions.json", *later]
+    later = sorted(folder.glob(f"random/none/{seed_folder}/round-*/predictions.json"))
+    paths = [folder / f"_shared/{seed_folder}/predictions.json", *later]
     return [json.loads(path.read_bytes()) for path in paths]
 
 
@@ -51,7 +51,7 @@ def run(options: Namespace) -> None:
         return f"{np.trapezoid(metric.score(sums)) / (len(rounds) - 1):.2f}"
 
     header("run", "area", "with the thesis's ends", "answers changed")
-    for seed in finished:
-        own = [[by_id[each] for each in ids] for by_id in predictions(folder, seed)]
+    for seed_folder in finished:
+        own = [[by_id[each] for each in ids] for by_id in predictions(folder, seed_folder)]
         cut = [[with_thesis_end(tokenizer, answer) for answer in answers] for answers in own]
-        row(seed, area(own), area(cut), f"{np.not_equal(own, cut).mean():.1%}")
+        row(seed_folder, area(own), area(cut), f"{np.not_equal(own, cut).mean():.1%}")
